@@ -1,0 +1,1 @@
+"""What people talk to: the `ghigliottina` command and the Telegram bot."""

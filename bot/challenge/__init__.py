@@ -1,0 +1,1 @@
+"""Challenge mode: its rules, its store, and the host that runs rounds in chats."""

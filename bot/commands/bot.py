@@ -1,0 +1,22 @@
+"""`ghigliottina bot`."""
+
+import asyncio
+from argparse import Namespace
+
+from bot import service
+from bot.commands import progress_bar
+from bot.library import build_apart
+from bot.monitoring import log, start_logging
+from bot.settings import Settings
+from knowledge.folder import DataFolder
+
+
+def run(arguments: Namespace) -> None:
+    settings = Settings.load()
+    start_logging()
+    folder = DataFolder(settings.data_dir)
+    if folder.needs_build():
+        log.info("Building the knowledge base in %s", folder.path)
+        with progress_bar() as advance:
+            asyncio.run(build_apart(folder, advance))
+    asyncio.run(service.run(settings, folder))

@@ -1,0 +1,169 @@
+"""Merges every source's pairs into the ranking's index, a range of words at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from knowledge.database import Writer
+from knowledge.examples import EXAMPLE_MASK, Hidden, occurrences, ranked_examples
+from knowledge.ingest.census import Census, log_steps
+from knowledge.ingest.threads import in_threads
+from knowledge.records import (
+    EVIDENCE,
+    LINK,
+    OCCURRENCE,
+    PMI_STEPS,
+    Array,
+    Kind,
+    Trait,
+    pair_keys,
+)
+
+_RANGE_PAIRS = 1_000_000
+# A word keeps about this many links that only running text supports, at the most.
+_TEXT_LINKS = 1500
+_HEADS = Trait.WORD_IS_HEAD | Trait.OTHER_IS_HEAD
+
+
+@dataclass
+class Merged:
+    """One range's rows: `links` and `occurrences`, each with the clue word of every item."""
+
+    link_words: Array
+    links: Array
+    occurrence_words: Array
+    occurrences: Array
+
+
+def merged_ranges(writer: Writer, census: Census, hidden: Hidden) -> Iterator[tuple[Merged, float]]:
+    """Each range of the index, with the fraction of the work that is done."""
+    load = np.cumsum(census.curated + census.corpus, dtype=np.float64)
+    cuts = np.unique(np.searchsorted(load, np.arange(0, load[-1], _RANGE_PAIRS))).tolist()
+    ranges = list(zip(cuts, [*cuts[1:], len(load)], strict=False))
+    is_answer = census.words["group"] > 0
+    sums = {kind: float(totals.sum(dtype=np.float64)) for kind, totals in census.totals.items()}
+
+    def merge(pages: list[tuple[Kind, Array]]) -> Merged:
+        by_kind = defaultdict(list)
+        for kind, page in pages:
+            wanted = census.is_clue.take(page["word"]) & is_answer.take(page["other"])
+            by_kind[kind].append(page.compress(wanted))
+        pairs = {kind: hidden.removed_from(kind, np.concatenate(p)) for kind, p in by_kind.items()}
+        return _Range(pairs, census, sums).merged()
+
+    pages = (list(writer.pairs(first, end)) for first, end in ranges)
+    for done, merged in enumerate(in_threads(merge, filter(None, pages)), start=1):
+        yield merged, done / len(ranges)
+
+
+class _Range:
+    """The distinct pairs of a range of words, and the evidence gathered for each."""
+
+    def __init__(self, pairs: dict[Kind, Array], census: Census, sums: dict[Kind, float]) -> None:
+        self._pairs, self._census, self._sums = pairs, census, sums
+        keys = np.concatenate([pair_keys(part) for part in pairs.values()])
+        # The runs are sorted already, which a stable sort turns into a merge.
+        order = np.argsort(keys, kind="stable")
+        keys = keys.take(order)
+        is_new = np.ones(len(keys), bool)
+        is_new[1:] = keys[1:] != keys[:-1]
+        rows = np.empty(len(keys), np.int64)
+        rows[order] = np.cumsum(is_new) - 1
+        ends = np.cumsum([len(part) for part in pairs.values()])
+        self._rows = dict(zip(pairs, np.split(rows, ends[:-1]), strict=True))
+        keys = keys.compress(is_new)
+        self._words, self._answers = (keys >> 32).astype(np.uint32), keys.astype(np.uint32)
+        self._evidence = {name: np.zeros(len(keys), np.uint8) for name in EVIDENCE}
+
+    def merged(self) -> Merged:
+        size, evidence = len(self._words), self._evidence
+        counts = {kind: np.zeros(size, np.float32) for kind in Kind}
+        examples = np.zeros(size, np.int64)
+        for kind, pairs in self._pairs.items():
+            rows = self._rows[kind]
+            counts[kind] += np.bincount(rows, occurrences(kind, pairs), size)
+            np.maximum.at(examples, rows, ranked_examples(kind, pairs))
+            if kind is not Kind.TEXT:
+                self._add_phrases(kind, pairs, rows)
+        evidence["listed"] = _few(counts[Kind.PHRASES])
+        evidence["titled"] = _few(counts[Kind.TITLES])
+        evidence["seen"] = log_steps(counts[Kind.TEXT] ** 2)
+        evidence["title_pmi"] = self._pmi(Kind.TITLES, counts[Kind.TITLES])
+        evidence["text_pmi"] = self._pmi(Kind.TEXT, counts[Kind.TEXT])
+        evidence["strength"] = _strength(evidence)
+
+        totals = np.empty(size, OCCURRENCE)
+        totals["answer"], totals["count"] = self._answers, sum(counts.values())
+        is_frequent = counts[Kind.TEXT] * _TEXT_LINKS >= self._census.totals[Kind.TEXT][self._words]
+        kept = np.flatnonzero(
+            (evidence["brevity"] > 0) | (is_frequent & (evidence["text_pmi"] > 0))
+        )
+        links = np.empty(len(kept), LINK)
+        links["answer"], links["example"] = self._answers[kept], examples[kept] & EXAMPLE_MASK
+        for column, name in enumerate(EVIDENCE):
+            links["evidence"][:, column] = evidence[name].take(kept)
+        return Merged(self._words[kept], links, self._words, totals)
+
+    def _add_phrases(self, kind: Kind, pairs: Array, rows: Array) -> None:
+        evidence, traits = self._evidence, pairs["traits"]
+        np.maximum.at(evidence["brevity"], rows, 255 // pairs["length"].clip(2, 255))
+        if kind not in (Kind.LEXICON, Kind.TAUGHT):
+            return
+        line, column = 255 // pairs["line"].clip(min=1), 255 - 8 * pairs["column"].clip(max=31)
+        if kind is Kind.TAUGHT:
+            # An admin's phrase counts as the first of both its words' entries.
+            traits = traits | np.uint8(_HEADS)
+        for side, head in (("answer", Trait.OTHER_IS_HEAD), ("clue", Trait.WORD_IS_HEAD)):
+            place = np.zeros(len(self._words), np.uint16)
+            np.maximum.at(
+                place, rows, (line.astype(np.uint16) << 8 | column) * (traits & head != 0)
+            )
+            better = place >> 8 > evidence[f"{side}_line"]
+            evidence[f"{side}_line"][better] = place[better] >> 8
+            evidence[f"{side}_column"][better] = place[better] & 255
+        is_direct = traits & _HEADS != 0
+        for name, counted in (("direct", is_direct), ("incidental", ~is_direct)):
+            count = _few(np.bincount(rows, counted, len(self._words)))
+            evidence[name] = np.maximum(evidence[name], count)
+        # Inverted, the last two say that some phrase is no title and has the link outside credits.
+        inverted = traits ^ np.uint8(Trait.CREDIT | Trait.TITLE)
+        np.bitwise_or.at(evidence["traits"], rows, inverted)
+
+    def _pmi(self, kind: Kind, counts: Array) -> Array:
+        if kind not in self._pairs:
+            return np.zeros(len(counts), np.uint8)
+        totals = self._census.totals[kind]
+        expected = (
+            totals.take(self._words) * totals.take(self._answers) / np.float32(self._sums[kind])
+        )
+        # The added constants keep a single meeting of two rare words from looking strong.
+        ratio = (counts + np.float32(0.01)) / (expected + np.float32(0.01))
+        steps: Array = (np.log2(ratio) * PMI_STEPS).clip(0, 255).astype(np.uint8)
+        return steps
+
+
+def _few(counts: Array) -> Array:
+    """Small counts in a byte, each doubling worth less than the last."""
+    steps: Array = (255 * counts / (counts + 2)).astype(np.uint8)
+    return steps
+
+
+def _strength(evidence: dict[str, Array]) -> Array:
+    """A rough weight for the first pass, which need only keep the answer on the shortlist."""
+    value = {name: column.astype(np.float32) / 255 for name, column in evidence.items()}
+    lexicon = np.where(
+        evidence["direct"] > 0,
+        0.35 + 0.2 * value["direct"] + 0.3 * value["brevity"]
+        + 0.15 * value["answer_line"] + 0.08 * value["clue_line"],
+        (evidence["incidental"] > 0) * (0.1 + 0.2 * value["incidental"] + 0.3 * value["brevity"]),
+    )  # fmt: skip
+    corpora = (
+        (evidence["listed"] > 0) * (0.2 + 0.4 * value["brevity"])
+        + np.sqrt(value["titled"] * value["title_pmi"]) * 0.5
+        + np.sqrt(value["seen"] * value["text_pmi"])
+    ).clip(max=0.6)
+    combined = np.maximum(lexicon, corpora) + 0.2 * np.minimum(lexicon, corpora)
+    strength: Array = (combined * 255).clip(1, 255).astype(np.uint8)
+    return strength

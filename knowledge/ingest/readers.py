@@ -1,0 +1,145 @@
+"""Finds the files to ingest, tells their format, and hands each to its reader."""
+
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+from xml.etree import ElementTree
+
+from knowledge.errors import KnowledgeError
+from knowledge.ingest import lists, markup
+from knowledge.records import Kind
+from knowledge.streams import UnreadableError, as_text, blocks, decompressed
+
+_HEAD_CHARACTERS = 1 << 16
+_SYSTEM_FILES = {"thumbs.db", "desktop.ini"}
+_KIND_NAMES = {
+    Kind.TITLES: {"titles", "titoli"},
+    Kind.PHRASES: {"phrases", "frasi", "proverbs", "proverbi", "idioms"},
+    Kind.TEXT: {"text", "texts", "testi"},
+}
+_MIN_LIST_LINES = 50
+_MAX_LIST_LINE = 40
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A file being read: blocks of running text, or batches of phrases."""
+
+    kind: Kind
+    batches: Iterator[Any]
+    fraction_read: Callable[[], float]
+
+
+def files_under(path: Path) -> list[Path]:
+    """The file itself, or all the files in a folder except hidden and system ones."""
+    if not path.is_dir():
+        if not path.is_file():
+            problem = "is not a regular file" if path.exists() else "does not exist"
+            raise KnowledgeError(f"{path} {problem}")
+        return [path]
+    found = [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.is_file()
+        and file.name.lower() not in _SYSTEM_FILES
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    ]
+    if not found:
+        raise KnowledgeError(f"{path} is a folder with no files")
+    return found
+
+
+@contextmanager
+def _problems_named(name: str) -> Iterator[None]:
+    try:
+        yield
+    except UnreadableError as error:
+        raise KnowledgeError(f"{name} {error}") from error
+    except (
+        EOFError,
+        zlib.error,
+        lzma.LZMAError,
+        zipfile.BadZipFile,
+        ElementTree.ParseError,
+    ) as error:
+        raise KnowledgeError(f"{name} is truncated or damaged ({error})") from error
+    except OSError as error:
+        raise KnowledgeError(f"{name} can't be read ({error.strerror or error})") from error
+
+
+@contextmanager
+def read(path: Path, kind: Kind | None = None, name: str | None = None) -> Iterator[Reading]:
+    """Open a file. `kind` matters for plain text alone, since other formats tell theirs."""
+    name = name or str(path)
+
+    def guarded(batches: Iterator[Any]) -> Iterator[Any]:
+        with _problems_named(name):
+            yield from batches
+
+    with _problems_named(name):
+        size = path.stat().st_size
+        raw = path.open("rb")
+    with raw:
+        with _problems_named(name):
+            if raw.peek(4).startswith(b"PK\x03\x04"):
+                kind, batches = Kind.TEXT, markup.epub(raw)
+            else:
+                text = as_text(decompressed(raw))
+                kind, batches = _read_text(text, kind, path)
+        yield Reading(kind, guarded(batches), lambda: raw.tell() / size)
+
+
+def _read_text(text: IO[str], kind: Kind | None, path: Path) -> tuple[Kind, Iterator[Any]]:
+    head = text.read(_HEAD_CHARACTERS).strip()
+    text.seek(0)
+    if not head:
+        raise UnreadableError("is empty")
+    if re.match(r"(<\?xml[^>]*>\s*)?<mediawiki", head):
+        return Kind.TEXT, markup.mediawiki(text)
+    if re.match(r"(?i)(<\?xml[^>]*>\s*)?<(!doctype html|html)", head):
+        raise UnreadableError("is an HTML page, not a corpus")
+    if head.startswith(("%PDF-", "{\\rtf")):
+        raise UnreadableError("is a PDF or RTF document: save it as plain text")
+    if re.search(r"(?m)^<text id=", head):
+        return Kind.TEXT, markup.paisa(text)
+    if head.startswith("{") and '"lang_code"' in head:
+        return Kind.PHRASES, lists.wiktionary(text)
+    if re.match(r"page_title\s", head):
+        kind = Kind.TITLES
+    kind = kind or _kind_of_plain(path, head)
+    return kind, blocks(text) if kind is Kind.TEXT else lists.lines(text, kind)
+
+
+def _kind_of_plain(path: Path, head: str) -> Kind:
+    """Go by the folder's name, then the file's, then the look of the lines."""
+    for names in (
+        {path.resolve().parent.name.lower()},
+        set(re.split(r"[\W_]+", path.name.lower())),
+    ):
+        for kind, hints in _KIND_NAMES.items():
+            if names & hints:
+                return kind
+    lines = [line.strip() for line in head.splitlines() if line.strip()]
+    punctuated = sum(line[-1] in ".,;:!?»" or ". " in line for line in lines)
+    is_list = (
+        len(set(lines)) >= _MIN_LIST_LINES
+        and sum(map(len, lines)) < _MAX_LIST_LINE * len(lines)
+        and punctuated < len(lines) / 10
+    )
+    return Kind.PHRASES if is_list else Kind.TEXT
+
+
+def read_list(path: Path, name: str | None = None) -> list[str]:
+    """All the phrases of a short list. An empty file has none."""
+    if not path.read_bytes().strip():
+        return []
+    with read(path, Kind.PHRASES, name) as reading:
+        if reading.kind is Kind.TEXT:
+            raise KnowledgeError(f"{name or path} is running text, not a list of phrases")
+        return [phrase for batch in reading.batches for phrase in batch]

@@ -1,0 +1,77 @@
+"""The paper's pair counting for running text: neighbours, once forbidden words are dropped."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from knowledge.ingest.tokenizer import ID_BITS, Tokenizer
+from knowledge.records import LONG_GAP, REVERSED, TEXT_PAIR, Array, Role, run_starts, stable_order
+from knowledge.words import GLUE
+
+# Occurrences held in memory before they are counted and stored as a run.
+RUN_OCCURRENCES = 12_000_000
+_GAP_BITS = 8
+_GAP_MASK = (1 << _GAP_BITS) - 1
+_ID_MASK = (1 << ID_BITS) - 1
+
+
+def text_runs(blocks: Iterable[str], tokenizer: Tokenizer) -> Iterator[Array]:
+    """Sorted runs of TEXT_PAIR, with every pair in both directions."""
+    held: list[Array] = []
+    carried = np.zeros(0, np.uint32)
+    for fresh in tokenizer.encode(blocks):
+        occurrences, carried = _neighbours(np.concatenate([carried, fresh]), tokenizer.roles)
+        held.append(occurrences)
+        if sum(map(len, held)) >= RUN_OCCURRENCES:
+            yield _counted(held)
+    if held:
+        yield _counted(held)
+
+
+def _neighbours(ids: Array, roles: Array) -> tuple[Array, Array]:
+    """A block's pairs as (lower id, higher id, gap), and the tokens that the next continues."""
+    token_roles = roles.take(ids)
+    is_answer = token_roles == Role.ANSWER
+    stops = np.flatnonzero(is_answer | (token_roles == Role.PUNCTUATION))
+    carried = ids[stops[-1] :][:3] if len(stops) else ids[:0]
+    is_word = is_answer.take(stops)
+    paired = np.flatnonzero(is_word[:-1] & is_word[1:])
+    left, right = stops.take(paired), stops.take(paired + 1)
+    first, second, between = ids.take(left), ids.take(right), ids.take(left + 1)
+    distance = right - left
+    gap = np.where((distance == 2) & (between <= len(GLUE)), between, LONG_GAP) * (distance > 1)
+    gap |= (first > second) * np.uint32(REVERSED)
+    lower, higher = np.minimum(first, second).astype(np.uint64), np.maximum(first, second)
+    return ((lower << ID_BITS | higher) << _GAP_BITS | gap)[first != second], carried
+
+
+def _counted(held: list[Array]) -> Array:
+    """Count the held occurrences and let them go. Each pair keeps its commonest wording."""
+    occurrences = np.concatenate(held)
+    held.clear()
+    if not len(occurrences):
+        return np.zeros(0, TEXT_PAIR)
+    occurrences.sort()
+    starts = run_starts(occurrences)
+    counts = np.diff(starts, append=len(occurrences))
+    wordings = occurrences.take(starts)
+    del occurrences
+    gaps = (wordings & _GAP_MASK).astype(np.int64)
+    wordings >>= _GAP_BITS
+    starts = run_starts(wordings)
+    quotable = counts * (gaps & LONG_GAP != LONG_GAP)
+    gap = (np.maximum.reduceat(quotable << _GAP_BITS | gaps, starts) & _GAP_MASK).astype(np.uint8)
+    count = np.add.reduceat(counts, starts).astype(np.uint32)
+    keys = wordings.take(starts)
+    del wordings, gaps, counts, quotable, starts
+    lower, higher = (keys >> ID_BITS).astype(np.uint32), (keys & _ID_MASK).astype(np.uint32)
+
+    # Reversed pairs go first, so that a stable sort by word also orders the other words.
+    words = np.concatenate([higher, lower])
+    order = stable_order(words)
+    pairs = np.empty(len(words), TEXT_PAIR)
+    pairs["word"] = words.take(order)
+    pairs["other"] = np.concatenate([lower, higher]).take(order)
+    pairs["count"] = np.tile(count, 2).take(order)
+    pairs["gap"] = np.concatenate([gap ^ REVERSED, gap]).take(order)
+    return pairs

@@ -1,0 +1,24 @@
+"""Runs NumPy and Polars work on all cores, without reading far ahead of it."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+# Past this the thread that feeds them is the bottleneck, and more would only take memory.
+_WORKERS = min(os.cpu_count() or 1, 8)
+
+
+def in_threads(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+    """Like `map`. Unlike `Executor.map`, it holds only a few items at a time."""
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        pending: deque[Future[_Result]] = deque()
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > _WORKERS:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

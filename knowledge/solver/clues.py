@@ -1,0 +1,68 @@
+"""A clue as the database knows it: its words, their other forms, and a typo put right."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from knowledge.vocabulary import Vocabulary
+from knowledge.words import GLUE_CODES, spell, words
+
+
+class Relation(IntEnum):
+    """How a word whose links are read stands to the clue."""
+
+    EXACT = 0
+    OTHER_NUMBER = 1
+    OTHER_GENDER = 2
+    VERB_FORM = 3
+    # In a clue of several words, any but the rarest: the "san" of "san pietro".
+    LESSER_PART = 4
+
+
+@dataclass(slots=True)
+class Clue:
+    """`parts` holds, for each content word, the stored words that it can mean."""
+
+    text: str
+    parts: list[list[int]]
+    forms: dict[int, Relation] = field(default_factory=dict)
+    mistyped: str | None = None
+
+    @property
+    def words(self) -> list[int]:
+        return [word for part in self.parts for word in part]
+
+
+def read_clue(text: str, vocabulary: Vocabulary, *, correct: bool = True) -> Clue:
+    typed = words(text)
+    content = [word for word in typed if word not in GLUE_CODES] or typed
+    parts = [found for word in content if (found := vocabulary.find(word))]
+    parts.sort(key=lambda part: vocabulary.popularity(part[0]))
+    clue = Clue(text, parts)
+    for position, part in enumerate(parts):
+        if clue.forms and position:
+            lesser = [word for word in part if word in vocabulary.relatives(word)]
+            clue.forms = dict.fromkeys(lesser, Relation.LESSER_PART) | clue.forms
+            continue
+        for word in part:
+            for relative in vocabulary.relatives(word):
+                clue.forms.setdefault(relative, _relation(word, relative, vocabulary))
+        clue.forms |= {word: Relation.EXACT for word in part if word in clue.forms}
+    if correct and not parts and len(typed) == 1 and (meant := vocabulary.correction(typed[0])):
+        clue = read_clue(spell(vocabulary.text(meant)), vocabulary, correct=False)
+        clue.mistyped = text
+    return clue
+
+
+def _relation(word: int, relative: int, vocabulary: Vocabulary) -> Relation:
+    if vocabulary.verb.item(relative) == vocabulary.family.item(word):
+        return Relation.VERB_FORM
+    same_gender = vocabulary.feminine.item(word) == vocabulary.feminine.item(relative)
+    return Relation.OTHER_NUMBER if same_gender else Relation.OTHER_GENDER
+
+
+def forbidden_labels(clues: list[Clue], vocabulary: Vocabulary) -> tuple[set[int], set[int]]:
+    """The families and the verbs whose every form is a form of some clue."""
+    typed = [word for clue in clues for word in clue.words]
+    families = {vocabulary.family.item(word) for word in typed}
+    # A participle also rules out its infinitive, and an infinitive its participles.
+    return families | {vocabulary.verb.item(word) for word in typed} - {0}, families

@@ -1,0 +1,144 @@
+"""The database's words in memory: finding a word as typed, its relatives, and near misses."""
+
+import string
+import zlib
+from collections.abc import Iterable
+from typing import Self
+
+import numpy as np
+
+from knowledge.database import Reader
+from knowledge.records import COUNT_STEPS, PROFILE, Array
+from knowledge.words import unaccent
+
+_ARRAYS = (
+    "spellings", "spelling_ends", "hashes", "hash_order", "words", "profiles", "relatives",
+    "relative_labels", "real_words", "vectors", "signs",
+)  # fmt: skip
+_LEXICON_COUNT, _CORPUS_COUNT = map(PROFILE.index, ("lexicon_count", "corpus_count"))
+_MIN_TYPO_LENGTH = 4
+# On the profile's scale: paired 30 times, and one spelling 16 times rarer than another.
+_COMMON = 5 * COUNT_STEPS // 2
+_MUCH_RARER = 4 * COUNT_STEPS // 2
+
+
+def hashes(words: Iterable[str]) -> Array:
+    """Spellings that differ only in accents hash alike."""
+    return np.fromiter((zlib.crc32(unaccent(word).encode()) for word in words), np.uint32)
+
+
+def pack_spellings(texts: list[str]) -> dict[str, Array]:
+    """A vocabulary as arrays, which load in milliseconds where a dict would take a second."""
+    spellings = np.frombuffer("\n".join([*texts, ""]).encode(), np.uint8)
+    hashed = hashes(texts)
+    order = np.argsort(hashed, kind="stable")
+    return {
+        "spellings": spellings,
+        "spelling_ends": np.flatnonzero(spellings == ord("\n")).astype(np.uint32),
+        "hashes": hashed[order],
+        "hash_order": order.astype(np.uint32),
+    }
+
+
+def unpack_spellings(spellings: Array | None) -> list[str]:
+    return [] if spellings is None else spellings.tobytes().decode().split("\n")[:-1]
+
+
+class Vocabulary:
+    def __init__(self, arrays: dict[str, Array]) -> None:
+        words = arrays["words"]
+        self.family, self.verb, self.group, self.vector, self.role, self.feminine, self.paired = (
+            np.ascontiguousarray(words[name])
+            for name in ("family", "verb", "group", "vector", "role", "feminine", "paired")
+        )
+        self.groups = int(self.group.max()) + 1
+        answers = np.flatnonzero(self.group)
+        self._family_groups = dict(
+            zip(self.family[answers].tolist(), self.group[answers].tolist(), strict=True)
+        )
+        self.profiles = arrays["profiles"]
+        self.vectors = arrays["vectors"]
+        self.signs = arrays["signs"].astype(np.float32)
+        self._spellings = arrays["spellings"].tobytes()
+        self._ends = arrays["spelling_ends"]
+        self._hashes, self._hash_order = arrays["hashes"], arrays["hash_order"]
+        self._relatives, self._labels = arrays["relatives"], arrays["relative_labels"]
+        self._real_words = arrays["real_words"]
+
+    @classmethod
+    async def load(cls, reader: Reader) -> Self:
+        return cls({name: await reader.array(name) for name in _ARRAYS})
+
+    def text(self, word: int) -> str:
+        start = self._ends.item(word - 1) + 1 if word else 0
+        return self._spellings[start : self._ends.item(word)].decode()
+
+    def find(self, folded: str) -> list[int]:
+        """The words that a typed one can mean, the likeliest first.
+
+        "meta" may be metà typed in a hurry, and "citta" is città even if a corpus misprints it.
+        """
+        bare = unaccent(folded)
+        hashed = np.uint32(zlib.crc32(bare.encode()))
+        at = int(self._hashes.searchsorted(hashed))
+        spellings = {}
+        while at < len(self._hashes) and self._hashes.item(at) == hashed:
+            word = self._hash_order.item(at)
+            if unaccent(text := self.text(word)) == bare:
+                spellings[text] = word
+            at += 1
+        if len(spellings) < 2:
+            return list(spellings.values())
+        if folded != bare and folded in spellings and self.paired[spellings[folded]]:
+            return [spellings[folded]]
+        floor = max(1, max(map(self.popularity, spellings.values())) - _MUCH_RARER)
+        likely = [
+            word
+            for _, word in sorted(spellings.items())
+            if self.popularity(word) >= floor or self.profiles[word, _LEXICON_COUNT] >= _COMMON
+        ]
+        return likely or list(spellings.values())
+
+    def popularity(self, word: int) -> int:
+        profile = self.profiles[word]
+        return int(max(profile[_LEXICON_COUNT], profile[_CORPUS_COUNT]))
+
+    def relatives(self, word: int) -> list[int]:
+        """The forms of a word that have links, itself included."""
+        label = self.family[word]
+        first, end = self._labels.searchsorted(label), self._labels.searchsorted(label, "right")
+        relatives: list[int] = self._relatives[first:end].tolist()
+        return relatives
+
+    def groups_of(self, families: set[int]) -> list[int]:
+        """The groups of those families that can be answers."""
+        return [group for family in families if (group := self._family_groups.get(family))]
+
+    def correction(self, folded: str) -> int | None:
+        """The commonest word one slip away from one that is not Italian, if there is any."""
+        bare = unaccent(folded)
+        if len(bare) < _MIN_TYPO_LENGTH or not bare.isalpha():
+            return None
+        if _contains(self._real_words, hashes([bare]))[0]:
+            return None
+        slips = sorted(_slips(bare))
+        stored = np.flatnonzero(_contains(self._hashes, hashes(slips)))
+        near = [word for at in stored for word in self.find(slips[at])]
+        best = max(near, key=self.popularity, default=None)
+        return best if best is not None and self.popularity(best) >= _COMMON else None
+
+
+def _contains(ordered: Array, wanted: Array) -> Array:
+    found: Array = ordered.take(ordered.searchsorted(wanted), mode="clip") == wanted
+    return found
+
+
+def _slips(word: str) -> set[str]:
+    """Every string with one letter dropped, added, changed, or swapped with the next."""
+    slips = set()
+    for at in range(len(word) + 1):
+        before, after = word[:at], word[at:]
+        slips |= {before + after[1:], before + after[1:2] + after[:1] + after[2:]}
+        for letter in string.ascii_lowercase:
+            slips |= {before + letter + after, before + letter + after[1:]}
+    return slips - {word}
