@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from knowledge.solver.model import FULL_GAME
 from knowledge.solver.solver import MAX_CLUE_LENGTH
-from knowledge.words import ARTICLES, GLUE_CODES, fold, spell, words
+from knowledge.words import ARTICLES, GLUE_CODES, fold, spell, tokens, words
 
 MAX_MESSAGE_LENGTH = 500
 _MAX_PIECES = 12
@@ -34,7 +34,7 @@ _APOSTROPHES = str.maketrans("’‘`´ʼ\t\xa0", "'''''\n ")
 _CONJUNCTIONS = {"e", "ed", "and"}
 _SAINTS = {"san", "sant'"}
 _SMALL_TALK = set(
-    "ciao salve buongiorno buonasera grazie come cosa perchè chi sei stai funziona "
+    "ciao salve tutti mille va buongiorno buonasera grazie come cosa perchè chi sei stai funziona "
     "hi hello thanks how what who you".split()
 )
 
@@ -74,20 +74,21 @@ async def parse_clues(text: str, familiarity: Familiarity, *, fewest: int = 2) -
     if any(len(clue) > MAX_CLUE_LENGTH for clue in clues):
         raise CluesError(Problem.TOO_LONG)
     clues = list(dict.fromkeys(clues))
-    if len(clues) < fewest or (len(groups) == 1 and _is_small_talk(clues)):
+    if len(clues) < fewest or _is_small_talk(clues):
         raise CluesError(Problem.NO_CLUES)
     return clues
 
 
 def _is_small_talk(clues: list[str]) -> bool:
     typed = words(" ".join(clues))
-    return len(clues) < FULL_GAME and 2 * sum(word in _SMALL_TALK for word in typed) >= len(typed)
+    return len(clues) < FULL_GAME and 2 * sum(word in _SMALL_TALK for word in typed) > len(typed)
 
 
 def _groups(text: str) -> list[list[str]]:
     """The words between separators, without heading, numbering or a closing "e"."""
     text = unicodedata.normalize("NFC", text.translate(_APOSTROPHES)).lower()
     text = re.sub("[\u00ad\u200b-\u200f\ufeff]", "", text)
+    text = re.sub(r"(?<=\d)\.(?=\d{3}\b)", "", text)
     text = _HEADING.sub("", _NUMBERED_LABEL.sub(",", _KEYCAP.sub(",", text)), count=1)
     if text.count(":") == 1 and len(text.partition(":")[2].split()) >= FULL_GAME:
         text = text.partition(":")[2]
@@ -113,7 +114,11 @@ def _without_numbering(pieces: list[str]) -> list[str]:
     marks: list[int] = []
     has_word = True
     for at, piece in enumerate(pieces):
-        if has_word and piece.rstrip("º") == str(len(marks) + 1):
+        if (
+            has_word
+            and piece.rstrip("º") == str(len(marks) + 1)
+            and pieces[at + 1 : at + 2] != [","]
+        ):
             marks.append(at)
             has_word = False
         elif piece[0].isalnum():
@@ -151,7 +156,7 @@ def _pieces(number: int, group: list[str]) -> list[_Piece]:
         is_inside = at + 1 < len(group)
         if word in _CONJUNCTIONS and pieces and is_inside and not is_open:
             continue
-        first = words(word)[0]
+        first = tokens(word)[0]
         is_glue = word in GLUE_CODES and is_inside
         is_preposition = first in GLUE_CODES and first not in ARTICLES and first != "c'"
         if pieces and (is_open or (is_preposition and (is_glue or "'" in word[:-1]))):

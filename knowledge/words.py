@@ -100,8 +100,9 @@ def words(text: str) -> list[str]:
 
 
 def content_words(text: str) -> list[str]:
-    """The words of a text that can be linked."""
-    return [word for word in words(text) if word not in GLUE_CODES]
+    """The words of a text that can be linked. Small words count if there are no others."""
+    found = words(text)
+    return [word for word in found if word not in GLUE_CODES] or found
 
 
 def key(text: str) -> str:

@@ -164,14 +164,18 @@ class Host:
         await self.chats.unschedule(chat)
 
     async def migrate(self, old: int, new: int) -> None:
-        await self.chats.migrate(old, new)
+        """The open round moves before any wait, since the new chat's guesses are on their way."""
+        displaced = []
         for round_ in self.open_rounds():
             if round_.chat == old:
-                self._track(replace(round_, phase=Phase.DONE))
-                moved = replace(round_, chat=new, message=0)
-                await self.update(
-                    replace(moved, phase=Phase.DONE) if self.round_in(new, 0) else moved
-                )
+                self._track(done := replace(round_, phase=Phase.DONE))
+                if self.round_in(new, round_.thread):
+                    displaced.append(done)
+                else:
+                    self._track(replace(round_, chat=new, message=0))
+        await self.chats.migrate(old, new)
+        for done in displaced:
+            await self.rounds.save(done)
 
     async def forget(self, player: int) -> None:
         await self.scores.forget(player)

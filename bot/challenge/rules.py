@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from bot.messages import Language
 from knowledge.puzzles import Level, Puzzle
-from knowledge.words import content_words, plain, stem, unaccent, words
+from knowledge.words import content_words, plain, stem, unaccent
 
 ROME = ZoneInfo("Europe/Rome")
 PRIZES = {Level.EASY: 80_000, Level.MEDIUM: 160_000, Level.HARD: 240_000}
@@ -128,19 +128,19 @@ def is_in_time(round_: Round, sent: float) -> bool:
 
 def guessed_word(text: str) -> str | None:
     """The one word that a message offers, without article or punctuation."""
-    offered = content_words(text) or words(text)
+    offered = content_words(text)
     return unaccent(offered[0]) if len(set(offered)) == 1 else None
 
 
 def judge(puzzle: Puzzle, guess: str | None) -> Verdict:
     solution = plain(puzzle.solution)
+    if guess is None:
+        return Verdict.WRONG
     if guess == solution:
         return Verdict.RIGHT
-    if guess and (
-        guess in map(plain, puzzle.forms) or OSA.distance(guess, solution, score_cutoff=1) < 2
-    ):
-        return Verdict.NEAR
-    return Verdict.WRONG
+    is_a_form = stem(guess) == stem(solution) or guess in map(plain, puzzle.forms)
+    is_a_slip = OSA.distance(guess, solution, score_cutoff=1) == 1
+    return Verdict.NEAR if is_a_form or is_a_slip else Verdict.WRONG
 
 
 def pair(round_: Round) -> tuple[tuple[str, str], int]:

@@ -13,7 +13,7 @@ from knowledge.ingest.links import merged_ranges
 from knowledge.ingest.tokenizer import Tokenizer
 from knowledge.ingest.vectors import factorise
 from knowledge.records import EVIDENCE, Array, Kind
-from knowledge.words import content_words, phrase_keys, plain
+from knowledge.words import content_words, fold, phrase_keys, plain
 
 _STRENGTH, _DIRECT, _CLUE_LINE = map(EVIDENCE.index, ("strength", "direct", "clue_line"))
 
@@ -65,7 +65,7 @@ def _find_hidden(
                 matched |= found
     text_pairs: list[int] = []
     for name, text in wanted.items():
-        ids = [tokenizer.find(word) for word in content_words(text)]
+        ids = [tokenizer.find(w) or tokenizer.find(fold(f"{w}'")) for w in content_words(text)]
         if len(ids) == 2 and ids[0] and ids[1]:
             text_pairs += [ids[0] << 32 | ids[1], ids[1] << 32 | ids[0]]
             stored = writer.pairs(ids[0], ids[0] + 1)

@@ -52,7 +52,7 @@ def list_runs(
 
 def lexicon_run(entries: list[lexicon.Entry], tokenizer: Tokenizer, writer: Writer) -> Array:
     """The lexicon's pairs, each with its place in the entry and with the headword marked."""
-    heads = [content_words(entry.headword) or words(entry.headword) for entry in entries]
+    heads = [content_words(entry.headword) for entry in entries]
     phrases: list[str] = []
     texts: list[str] = []
     lines: list[tuple[int, int, int]] = []

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from knowledge.vocabulary import Vocabulary
-from knowledge.words import GLUE_CODES, spell, words
+from knowledge.words import content_words, spell
 
 
 class Relation(IntEnum):
@@ -33,8 +33,7 @@ class Clue:
 
 
 def read_clue(text: str, vocabulary: Vocabulary, *, correct: bool = True) -> Clue:
-    typed = words(text)
-    content = [word for word in typed if word not in GLUE_CODES] or typed
+    content = content_words(text)
     parts = [found for word in content if (found := vocabulary.find(word))]
     parts.sort(key=lambda part: vocabulary.popularity(part[0]))
     clue = Clue(text, parts)
@@ -47,7 +46,7 @@ def read_clue(text: str, vocabulary: Vocabulary, *, correct: bool = True) -> Clu
             for relative in vocabulary.relatives(word):
                 clue.forms.setdefault(relative, _relation(word, relative, vocabulary))
         clue.forms |= {word: Relation.EXACT for word in part if word in clue.forms}
-    if correct and not parts and len(typed) == 1 and (meant := vocabulary.correction(typed[0])):
+    if correct and not parts and len(content) == 1 and (meant := vocabulary.correction(content[0])):
         clue = read_clue(spell(vocabulary.text(meant)), vocabulary, correct=False)
         clue.mistyped = text
     return clue
