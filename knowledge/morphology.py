@@ -4,16 +4,16 @@ Used at build time alone: the database stores what it says about every word.
 """
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
+from functools import cache, lru_cache
 
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
 from knowledge.records import Role
-from knowledge.words import CLUE_ONLY, GLUE_CODES, fold, is_word, stem
+from knowledge.words import CLUE_ONLY, GLUE_CODES, fold, is_word, spell, stem
 
+_LEMMAS_KEPT = 1 << 19
 _INFINITIVE_ENDINGS = ("are", "ere", "ire", "rre")
-_MIN_VERB_FORMS = 10
 _PRONOUNS = "(?:[mtcvs]i|l[oaie]|ne|gli|(?:[mtcvs]e|glie)(?:l[oaie]|ne))"
 _INFINITIVE_WITH_PRONOUN = re.compile(rf"(.+r){_PRONOUNS}")
 _GERUND_WITH_PRONOUN = re.compile(rf"(.+ndo){_PRONOUNS}")
@@ -57,47 +57,43 @@ class Morphology:
     """
 
     def __init__(self, headwords: Iterable[str]) -> None:
-        dictionary = DefaultDictionaryFactory().get_dictionary("it")
-        self._lemmas = {fold(form): lemma for form, lemma in dictionary.items() if form.islower()}
-        forms_of = Counter(self._lemmas.values())
-        self._verbs = {
-            lemma
-            for lemma, forms in forms_of.items()
-            if forms >= _MIN_VERB_FORMS and lemma.endswith(_INFINITIVE_ENDINGS)
-        }
+        self._dictionary = DefaultDictionaryFactory().get_dictionary("it")
+        self._lemma = lru_cache(_LEMMAS_KEPT)(self._look_up)
+        self._is_verb = cache(self._has_a_conjugation)
         self._headwords = set(headwords)
         self._singulars = {
             plural: noun
-            for noun in sorted(self._headwords - self._verbs - CLUE_ONLY)
-            if len(noun) > 2
+            for noun in sorted(self._headwords - CLUE_ONLY)
+            if len(noun) > 2 and not self._is_verb(noun)
             for plural in plurals(noun)
         }
-        self._nominals = self._headwords | self._singulars.keys() | forms_of.keys()
+        self._nominals = self._headwords | self._singulars.keys()
         self._fixed = _CLIPPED_ADJECTIVES | _number_names()
 
     @property
-    def dictionary(self) -> Collection[str]:
-        """Every form that the dictionary lists."""
-        return self._lemmas.keys()
+    def listed_forms(self) -> Iterable[str]:
+        return self._dictionary
 
     def inflected_nominals(self) -> list[str]:
         """Noun, adjective and infinitive forms: a clue may be one that no phrase uses."""
         listed = (
             form
-            for form, lemma in self._lemmas.items()
-            if (lemma not in self._verbs or form == lemma) and form.isalpha()
+            for form, lemma in self._dictionary.items()
+            if (form == lemma or not self._is_verb(lemma)) and form.isalpha() and form.islower()
         )
         return [*listed, *self._fixed]
 
     def inflects(self, word: str) -> bool:
         """A quick test that spares the rules for the long tail of names and misprints."""
-        return word in self._lemmas or word in self._nominals or word in self._fixed
+        return word in self._nominals or word in self._fixed or self._lemma(word) is not None
 
     def is_feminine(self, word: str) -> bool:
         """Judged by form alone, to tell rossa and rosse from rosso and rossi."""
         if word.endswith("e"):
             singular = word[:-1].removesuffix("h") + "a"
-            return singular in self._lemmas and self.family(singular) == self.family(word) != word
+            return (
+                bool(self._lemma(singular)) and self.family(singular) == self.family(word) != word
+            )
         return word.endswith("a")
 
     def role(self, token: str) -> Role:
@@ -111,31 +107,31 @@ class Morphology:
 
     def infinitive(self, word: str) -> str | None:
         """The verb that a word can be a form of, even if it is also a noun."""
-        lemma = self._lemmas.get(word)
+        lemma = self._lemma(word)
         if lemma is None:
             return self._infinitive_before_pronoun(word)
-        if lemma not in self._verbs:
-            lemma = self._lemmas.get(lemma) if self._is_participle_shaped(word) else None
-        return lemma if lemma in self._verbs else None
+        if not self._is_verb(lemma):
+            lemma = self._lemma(lemma) if self._is_participle_shaped(word) else None
+        return lemma if self._is_verb(lemma) else None
 
     def family(self, word: str) -> str:
         """The form that stands for all of a word's inflections: rosse → rosso, canta → cantare."""
         if word in self._fixed:
             return self._fixed[word]
-        lemma = self._lemmas.get(word)
+        lemma = self._lemma(word)
         if lemma is None:
             return self._family_of_unlisted(word)
-        if lemma not in self._verbs:
+        if not self._is_verb(lemma):
             # Feminine plurals are listed under the feminine singular, and that under the masculine.
-            above = self._lemmas.get(lemma, lemma)
-            return fold((lemma if above in self._verbs else above).lower())
+            above = self._lemma(lemma) or lemma
+            return fold((lemma if self._is_verb(above) else above).lower())
         if self._is_participle(word, lemma):
             return word if word.endswith("nte") else self._masculine(word)
         if word in self._singulars:
             return self._singulars[word]
         if self._is_feminine_adjective(word):
             return self.family(plurals(word)[0])
-        return word if word in self._nominals else lemma
+        return word if word in self._nominals or self._is_lemma(word) else lemma
 
     def is_form(self, word: str, headword: str) -> bool:
         """Whether a word in a lexicon phrase can be its entry's headword, inflected."""
@@ -147,6 +143,19 @@ class Morphology:
         # Imperatives with pronouns (dimmi, lasciatemi) are in no dictionary.
         return verb.endswith(_INFINITIVE_ENDINGS) and word.startswith(verb[: max(2, len(verb) - 3)])
 
+    def _look_up(self, word: str) -> str | None:
+        return self._dictionary.get(word if word.isascii() else spell(word))
+
+    def _has_a_conjugation(self, lemma: str | None) -> bool:
+        """Tells cantare from mare and cameriere."""
+        if not lemma or not lemma.endswith(_INFINITIVE_ENDINGS):
+            return False
+        forms = [lemma[:-2] + "va", lemma[:-1] + "à", lemma[:-3] + "erà", lemma[:-2] + "ndo"]
+        return any(self._lemma(form) == lemma for form in forms)
+
+    def _is_lemma(self, word: str) -> bool:
+        return any(self._lemma(plural) == word for plural in plurals(word))
+
     def _family_of_unlisted(self, word: str) -> str:
         if superlative := _SUPERLATIVE.fullmatch(word):
             for ending in "oe":
@@ -156,30 +165,31 @@ class Morphology:
 
     def _infinitive_before_pronoun(self, word: str) -> str | None:
         if match := _INFINITIVE_WITH_PRONOUN.fullmatch(word):
-            return next((v for v in (match[1] + "e", match[1] + "re") if v in self._verbs), None)
+            return next((v for v in (match[1] + "e", match[1] + "re") if self._is_verb(v)), None)
         if match := _GERUND_WITH_PRONOUN.fullmatch(word):
-            return verb if (verb := self._lemmas.get(match[1])) in self._verbs else None
+            return verb if self._is_verb(verb := self._lemma(match[1])) else None
         return None
 
     def _is_conjugated(self, word: str) -> bool:
         if word in self._nominals:
             return False
-        verb = self._lemmas.get(word)
+        verb = self._lemma(word)
         if verb is None:
             return "ndo" in word and self._infinitive_before_pronoun(word) is not None
         return (
-            verb in self._verbs
-            and word + "e" != verb
+            self._is_verb(verb)
+            and verb not in (word, word + "e")
             and not self._is_participle(word, verb)
             and not self._is_feminine_adjective(word)
+            and not self._is_lemma(word)
         )
 
     def _is_feminine_adjective(self, word: str) -> bool:
         """Libera is a verb form too, but "libere" is only an adjective."""
         if not word.endswith("a"):
             return False
-        lemma = self._lemmas.get(plurals(word)[0])
-        return lemma is not None and lemma not in self._verbs and stem(lemma) == stem(word)
+        lemma = self._lemma(plurals(word)[0])
+        return lemma is not None and not self._is_verb(lemma) and stem(lemma) == stem(word)
 
     def _is_participle(self, word: str, verb: str) -> bool:
         if word[:-1] == verb[:-3]:
@@ -188,7 +198,7 @@ class Morphology:
             return word[:-4] != "" and len(word) > len(verb) - 2
         # "Parlate" is also a participle, while "vedete" and "facciate" have no masculine.
         return self._is_participle_shaped(word) and all(
-            word[:-1] + ending in self._lemmas for ending in "oa"
+            self._lemma(word[:-1] + ending) for ending in "oa"
         )
 
     @staticmethod

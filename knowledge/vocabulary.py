@@ -40,6 +40,14 @@ def pack_spellings(texts: list[str]) -> dict[str, Array]:
     }
 
 
+def pack_real_words(words: list[str]) -> Array:
+    """One text to search, since only a clue that is otherwise unknown is looked for in it."""
+    text = "\n".join(["", *words, ""])
+    for accented, bare in zip("àèéìòù", "aeeiou", strict=True):
+        text = text.replace(accented, bare)
+    return np.frombuffer(text.encode(), np.uint8)
+
+
 def unpack_spellings(spellings: Array | None) -> list[str]:
     return [] if spellings is None else spellings.tobytes().decode().split("\n")[:-1]
 
@@ -63,7 +71,7 @@ class Vocabulary:
         self._ends = arrays["spelling_ends"]
         self._hashes, self._hash_order = arrays["hashes"], arrays["hash_order"]
         self._relatives, self._labels = arrays["relatives"], arrays["relative_labels"]
-        self._real_words = arrays["real_words"]
+        self._real_words = arrays["real_words"].tobytes()
 
     @classmethod
     async def load(cls, reader: Reader) -> Self:
@@ -119,18 +127,16 @@ class Vocabulary:
         bare = unaccent(folded)
         if len(bare) < _MIN_TYPO_LENGTH or not bare.isalpha():
             return None
-        if _contains(self._real_words, hashes([bare]))[0]:
+        if f"\n{bare}\n".encode() in self._real_words:
             return None
         slips = sorted(_slips(bare))
-        stored = np.flatnonzero(_contains(self._hashes, hashes(slips)))
+        hashed = hashes(slips)
+        stored = np.flatnonzero(
+            self._hashes.take(self._hashes.searchsorted(hashed), mode="clip") == hashed
+        )
         near = [word for at in stored for word in self.find(slips[at])]
         best = max(near, key=self.popularity, default=None)
         return best if best is not None and self.popularity(best) >= _COMMON else None
-
-
-def _contains(ordered: Array, wanted: Array) -> Array:
-    found: Array = ordered.take(ordered.searchsorted(wanted), mode="clip") == wanted
-    return found
 
 
 def _slips(word: str) -> set[str]:

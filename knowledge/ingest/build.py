@@ -97,7 +97,7 @@ def _build(folder: DataFolder, draft: Path, change: Change, progress: Progress) 
             lambda fraction: progress(INDEX_STEP, fraction),
         )
         writer.finish(arrays, facts | {"index": index_fingerprint})
-    summary = database.inspect(draft, thorough=True)
+    summary = database.inspect(draft)
     with draft.open("rb+") as file:
         os.fsync(file.fileno())
     draft.replace(folder.database)

@@ -8,11 +8,12 @@ from knowledge.database import Writer
 from knowledge.ingest.tokenizer import Tokenizer
 from knowledge.morphology import plurals
 from knowledge.records import COUNT_STEPS, PROFILE, WORD, Array, Kind, Role
-from knowledge.vocabulary import hashes, pack_spellings
+from knowledge.vocabulary import pack_real_words, pack_spellings
 from knowledge.words import key
 
 # The ranking's index leaves out the long tail of corpora. The paper's rule sees every word.
-_CORPUS_CLUES = 150_000
+_TEXT_CLUES = 60_000
+_LIST_CLUES = 150_000
 _CORPUS_ANSWERS = 30_000
 _MIN_LEXICON_PAIRS = 3
 _MIN_REAL_FREQUENCY = 1e-7
@@ -52,7 +53,11 @@ def take_census(tokenizer: Tokenizer, writer: Writer) -> Census:
     census = Census(words, totals, np.zeros(0, bool))
     words["role"] = tokenizer.roles
     words["paired"] = census.curated + census.corpus > 0
-    census.is_clue = (census.curated > 0) | _commonest(census.corpus, _CORPUS_CLUES)
+    census.is_clue = (
+        (census.curated > 0)
+        | _commonest(totals[Kind.TEXT], _TEXT_CLUES)
+        | _commonest(totals[Kind.TITLES] + totals[Kind.PHRASES], _LIST_CLUES)
+    )
 
     # A family is numbered after the id of the word that names it, or past all ids if none does.
     unseen: dict[str, int] = {}
@@ -108,7 +113,7 @@ def vocabulary_arrays(
         "profiles": _profiles(census, tokenizer, headwords, entry_sizes, frequencies),
         "relatives": np.concatenate([linked, verbal])[order].astype(np.uint32),
         "relative_labels": labels[order],
-        "real_words": np.sort(hashes([*tokenizer.morphology.dictionary, *real])),
+        "real_words": pack_real_words([*tokenizer.morphology.listed_forms, *real]),
     }
 
 

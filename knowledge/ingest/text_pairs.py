@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from knowledge.ingest.threads import in_threads
 from knowledge.ingest.tokenizer import ID_BITS, Tokenizer
 from knowledge.records import LONG_GAP, REVERSED, TEXT_PAIR, Array, Role, run_starts, stable_order
 from knowledge.words import GLUE
 
 # Occurrences held in memory before they are counted and stored as a run.
-RUN_OCCURRENCES = 12_000_000
+RUN_OCCURRENCES = 7_000_000
 _GAP_BITS = 8
 _GAP_MASK = (1 << _GAP_BITS) - 1
 _ID_MASK = (1 << ID_BITS) - 1
@@ -17,15 +18,20 @@ _ID_MASK = (1 << ID_BITS) - 1
 
 def text_runs(blocks: Iterable[str], tokenizer: Tokenizer) -> Iterator[Array]:
     """Sorted runs of TEXT_PAIR, with every pair in both directions."""
+    return in_threads(_counted, _batches(blocks, tokenizer), workers=1)
+
+
+def _batches(blocks: Iterable[str], tokenizer: Tokenizer) -> Iterator[list[Array]]:
     held: list[Array] = []
     carried = np.zeros(0, np.uint32)
     for fresh in tokenizer.encode(blocks):
         occurrences, carried = _neighbours(np.concatenate([carried, fresh]), tokenizer.roles)
         held.append(occurrences)
         if sum(map(len, held)) >= RUN_OCCURRENCES:
-            yield _counted(held)
+            yield held
+            held = []
     if held:
-        yield _counted(held)
+        yield held
 
 
 def _neighbours(ids: Array, roles: Array) -> tuple[Array, Array]:

@@ -12,13 +12,15 @@ _Result = TypeVar("_Result")
 _WORKERS = min(os.cpu_count() or 1, 8)
 
 
-def in_threads(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+def in_threads(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], workers: int = _WORKERS
+) -> Iterator[_Result]:
     """Like `map`. Unlike `Executor.map`, it holds only a few items at a time."""
-    with ThreadPoolExecutor(_WORKERS) as pool:
+    with ThreadPoolExecutor(workers) as pool:
         pending: deque[Future[_Result]] = deque()
         for item in items:
             pending.append(pool.submit(work, item))
-            if len(pending) > _WORKERS:
+            if len(pending) > workers:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
