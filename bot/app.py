@@ -29,7 +29,7 @@ from telegram.ext import (
 from bot.challenge import database as play
 from bot.challenge.host import Host
 from bot.context import COMMAND, Context, Event, Handler, Services, on_event
-from bot.delivery import CONNECTIONS, Delivery
+from bot.delivery import Delivery
 from bot.flags import Flags
 from bot.handlers import (
     admin,
@@ -52,6 +52,7 @@ from bot.photo.reader import PhotoReader
 from bot.polling import Polling
 from bot.settings import Settings
 from bot.tasks import Background
+from bot.transport import Transport
 from bot.updates import OrderedUpdates
 from knowledge.folder import DataFolder
 
@@ -164,7 +165,7 @@ async def publish_menus(bot: ExtBot[Any], admins: frozenset[int], former_admins:
 @asynccontextmanager
 async def assemble(settings: Settings, folder: DataFolder) -> AsyncIterator[tuple[App, Polling]]:
     """The application, not yet started, with its databases open."""
-    locks, polling, stats = ChatLocks(), Polling(), Stats()
+    locks, polling, stats = ChatLocks(), Polling(settings.api_root), Stats()
     background = Background(stats.count_error)
     library, photos = Library(folder), PhotoReader()
     defaults = Defaults(
@@ -177,7 +178,7 @@ async def assemble(settings: Settings, folder: DataFolder) -> AsyncIterator[tupl
         .token(settings.token.get_secret_value())
         .base_url(f"{settings.api_root}/bot")
         .base_file_url(f"{settings.api_root}/file/bot")
-        .connection_pool_size(2 * CONNECTIONS)
+        .request(Transport(settings.api_root))
         .get_updates_request(polling)
         .defaults(defaults)
         .rate_limiter(Delivery(paced=settings.flood_limits))

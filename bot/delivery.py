@@ -20,8 +20,6 @@ _PER_GROUP = (20, 60.5)
 # Optional requests leave this many of a group's messages for puzzles and results.
 _GROUP_RESERVE = 8
 _RETRY_SECONDS = (0.2, 0.5, 1, 2, 4, 8, 15, 30, 30, 30)
-# More connections than this only slow the HTTP client's pool down.
-CONNECTIONS = 8
 _IDLE_WINDOWS_KEPT = 1000
 
 
@@ -51,7 +49,6 @@ class Delivery(BaseRateLimiter[str]):
         self._paced = paced
         self._overall = _Window(*_OVERALL)
         self._groups: dict[int, _Window] = {}
-        self._connections = asyncio.Semaphore(CONNECTIONS)
 
     async def initialize(self) -> None:
         pass
@@ -75,8 +72,7 @@ class Delivery(BaseRateLimiter[str]):
             if self._paced and endpoint.startswith(("send", "edit", "setMessage")):
                 await self._pace(data["chat_id"], endpoint, is_optional)
             try:
-                async with self._connections:
-                    return await callback(*args, **kwargs)
+                return await callback(*args, **kwargs)
             except (RetryAfter, NetworkError) as error:
                 if pause is None or isinstance(error, BadRequest):
                     raise

@@ -6,18 +6,18 @@ from http import HTTPStatus
 from typing import Any
 
 from telegram.error import NetworkError
-from telegram.request import HTTPXRequest
 
 from bot.monitoring import log
+from bot.transport import Transport
 
 _REMINDER_SECONDS = 600
 
 
-class Polling(HTTPXRequest):
+class Polling(Transport):
     """`is_down` says that updates may be waiting at Telegram. `revoked` is set on a dead token."""
 
-    def __init__(self) -> None:
-        super().__init__(connection_pool_size=1)
+    def __init__(self, api_url: str) -> None:
+        super().__init__(api_url)
         self.is_down = False
         self.revoked = asyncio.Event()
         self._conflict_logged = -float("inf")

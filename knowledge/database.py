@@ -11,15 +11,17 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass
-from itertools import pairwise
+from functools import partial
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, Literal, Self
 
 import aiosqlite
 import numpy as np
 
+from knowledge.batching import Batched
 from knowledge.errors import KnowledgeError
-from knowledge.records import FIRST_PHRASE, OCCURRENCE, Array, Kind, pair_type, run_starts
+from knowledge.records import FIRST_PHRASE, Array, Kind, pair_type, run_starts
 
 FILE_NAME = "knowledge.db"
 FORMAT_VERSION = 1
@@ -53,10 +55,11 @@ CREATE TABLE facts (name TEXT PRIMARY KEY, value NOT NULL);
 """
 _SOURCES = "SELECT * FROM sources ORDER BY name"
 _FACTS = "SELECT name, value FROM facts"
-_LINKS = "SELECT word, links FROM json_each(?) JOIN links ON word = value"
-_DETAILS = """
-SELECT phrases.id, text FROM json_each(?) JOIN phrases ON phrases.id = value
-UNION ALL SELECT word, occurrences FROM json_each(?) JOIN occurrences ON word = value
+# As a single row, since each row makes the database's thread wait for the interpreter's lock.
+_BY_KEY = """
+SELECT json_group_array(value), json_group_array(length(CAST({column} AS BLOB))),
+    CAST(group_concat({column}, '') AS BLOB)
+FROM json_each(?) JOIN {table} ON {table}.rowid = value
 """
 _PAGES_OF_WORD = """
 SELECT sources.kind, (
@@ -289,6 +292,9 @@ class Reader:
         self._path = path
         self._db = connection
         self.summary = summary
+        self.links = Batched(partial(self._by_key, "links", "links"))
+        self.occurrences = Batched(partial(self._by_key, "occurrences", "occurrences"))
+        self.phrases = Batched(partial(self._by_key, "phrases", "text"))
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -309,23 +315,13 @@ class Reader:
         with _damage_reported(self._path):
             return _unpack(rows[0][0] if rows else b"")
 
-    async def links(self, words: list[int]) -> dict[int, bytes]:
-        """The packed links of each word that has some."""
-        return dict(await self._rows(_LINKS, str(words)))
-
-    async def details(
-        self, phrases: list[int], words: list[int]
-    ) -> tuple[dict[int, str], dict[int, Array]]:
-        """Phrases' texts and words' occurrences, in one trip to the database's thread."""
-        rows = await self._rows(_DETAILS, str(phrases), str(words))
-        return (
-            {number: text for number, text in rows if isinstance(text, str)},
-            {
-                word: np.frombuffer(data, OCCURRENCE)
-                for word, data in rows
-                if isinstance(data, bytes)
-            },
-        )
+    async def _by_key(self, table: str, column: str, keys: list[int]) -> dict[int, bytes]:
+        query = _BY_KEY.format(table=table, column=column)
+        ((found, sizes, data),) = await self._rows(query, str(keys))
+        cuts = pairwise(accumulate(json.loads(sizes), initial=0))
+        return {
+            key: data[start:end] for key, (start, end) in zip(json.loads(found), cuts, strict=True)
+        }
 
     async def pairs(self, word: int) -> list[tuple[Kind, Array]]:
         """A word's pairs as each source stored them."""

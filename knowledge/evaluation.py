@@ -82,7 +82,9 @@ async def play(
     outcomes = []
     for game in games:
         start = time.perf_counter()
-        solution = await solver.solve(game.clues, method=method, threshold=threshold, top=_DEPTH)
+        solution = await solver.solve(
+            game.clues, method=method, threshold=threshold, top=_DEPTH, tally=False
+        )
         seconds = time.perf_counter() - start
         guesses = [candidate.word for candidate in solution.candidates]
         confidence = solution.candidates[0].confidence if guesses else 0

@@ -117,7 +117,7 @@ class PuzzleMaker:
             return None
         random.shuffle(chosen)
         best, *rivals = (
-            await self._solver.solve([link.clue for link in chosen], top=2)
+            await self._solver.solve([link.clue for link in chosen], top=2, tally=False)
         ).candidates or [None]
         if not best or best.word != solution or best.confidence < _MIN_CONFIDENCE:
             return None

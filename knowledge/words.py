@@ -96,6 +96,8 @@ def is_word(token: str) -> bool:
 
 def words(text: str) -> list[str]:
     """The tokens of a text without its punctuation."""
+    if text.isascii() and text.isalnum():
+        return [text.lower()] if is_word(text) else []
     return [token for token in tokens(text) if is_word(token)]
 
 
@@ -127,7 +129,7 @@ def stem(word: str) -> str:
 
 def spell(folded: str) -> str:
     """A stored word as a dictionary prints it (perchè → perché)."""
-    return _ACUTE_ENDING.sub(lambda ending: ending[0][:-1] + "é", folded)
+    return folded[:-1] + "é" if folded.endswith("è") and _ACUTE_ENDING.search(folded) else folded
 
 
 def without_credits(phrase: str) -> str:

@@ -1,6 +1,7 @@
 """`ghigliottina bot`."""
 
 import asyncio
+import gc
 from argparse import Namespace
 
 from bot import service
@@ -19,4 +20,7 @@ def run(arguments: Namespace) -> None:
         log.info("Building the knowledge base in %s", folder.path)
         with progress_bar() as advance:
             asyncio.run(build_apart(folder, advance))
+    # A burst of updates is thousands of live objects, which the default would keep rescanning.
+    gc.freeze()
+    gc.set_threshold(20_000)
     asyncio.run(service.run(settings, folder))

@@ -21,7 +21,7 @@ _CANDIDATES = 4
 async def solve_fairly(services: Services, clues: Sequence[str]) -> Solution | None:
     """None if the answer would give away an open round, in whichever chat."""
     async with services.library.edition() as edition:
-        solution = await edition.solver.solve(clues, top=_CANDIDATES)
+        solution = await edition.solver.solve(clues, top=_CANDIDATES, tally=False)
     offered = {candidate.word for candidate in solution.candidates}
     return None if spoils(services.host.open_rounds(), solution.clues, offered) else solution
 

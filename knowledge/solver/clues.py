@@ -18,7 +18,7 @@ class Relation(IntEnum):
     LESSER_PART = 4
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Clue:
     """`parts` holds, for each content word, the stored words that it can mean."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knowledge.examples import EXAMPLE_MASK, occurrences, ranked_examples
-from knowledge.records import Array, Kind, Role
+from knowledge.records import OCCURRENCE, Array, Kind, Role
 from knowledge.solver.clues import Clue, forbidden_labels
 from knowledge.vocabulary import Vocabulary
 
@@ -73,13 +73,14 @@ def example(answer: int, stored: StoredPairs) -> tuple[int, int, int] | None:
     return word, answer, best & EXAMPLE_MASK
 
 
-def occurrences_with(answers: list[int], clues: list[Clue], totals: dict[int, Array]) -> Array:
+def occurrences_with(answers: list[int], clues: list[Clue], rows: dict[int, bytes]) -> Array:
     """Occurrences by clue and answer, from the index's sums for each clue word."""
     wanted = np.array(answers, np.uint32)
     counts = np.zeros((len(clues), len(answers)), np.int64)
     for row, clue in zip(counts, clues, strict=True):
         for word in paper_words(clue):
-            if word in totals:
-                found = totals[word].take(totals[word]["answer"].searchsorted(wanted), mode="clip")
+            if word in rows:
+                totals = np.frombuffer(rows[word], OCCURRENCE)
+                found = totals.take(totals["answer"].searchsorted(wanted), mode="clip")
                 row += found["count"] * (found["answer"] == wanted)
     return counts

@@ -24,8 +24,8 @@ class Candidate:
 
     word: str
     confidence: float
-    match: int
-    frequency: int
+    match: int | None
+    frequency: int | None
     links: tuple[Link, ...]
 
 

@@ -11,7 +11,7 @@ from knowledge import PAPER_THRESHOLD
 from knowledge.database import Reader, Summary
 from knowledge.errors import KnowledgeError
 from knowledge.examples import Hidden, quote
-from knowledge.records import FIRST_PHRASE, Array, Kind
+from knowledge.records import FIRST_PHRASE, Kind
 from knowledge.solver import paper
 from knowledge.solver.clues import Clue, read_clue
 from knowledge.solver.model import FULL_GAME, Model
@@ -74,32 +74,58 @@ class Solver:
         method: Method | str = Method.RANKED,
         threshold: int = PAPER_THRESHOLD,
         top: int = 5,
+        tally: bool = True,
     ) -> Solution:
-        """Find the word linked to up to five clues. `threshold` caps occurrences; 0 does not."""
+        """Find the word linked to up to five clues.
+
+        `threshold` caps the paper's occurrences; 0 does not. Without `tally` the ranked method
+        leaves out the paper's match and frequency, which it does not need.
+        """
         if top < 1 or threshold < 0:
             raise KnowledgeError("top must be at least 1, and threshold at least 0")
         read = self.read(clues)
         known = [clue for clue in read if clue.forms]
-        found = await self.shortlist(known)
-        chances = np.zeros(0)
-        if found:
+        picks: list[Pick] = []
+        chance_of: dict[int, float] = {}
+        if found := await self.shortlist(known):
             scores = self.model.scores(found.link_features, found.word_features)
             chances = self.model.probabilities(scores, len(known))
+            picks = found.picks((-chances).argsort(kind="stable")[:top])
+            chance_of = dict(zip(found.words.tolist(), chances.tolist(), strict=True))
         counts = None
         if Method(method) is Method.PAPER:
             known = [c for c in read if self.vocabulary.paired[paper_words(c)].any()]
             stored = [await self._stored_pairs(paper_words(clue)) for clue in known]
             picks, counts = paper.rank(known, stored, self.vocabulary, threshold, top)
-        elif found:
-            picks = found.picks(np.argsort(-chances, kind="stable")[:top])
-        else:
-            picks = []
-        chance_of = dict(zip(found.words.tolist(), chances.tolist(), strict=True)) if found else {}
+        elif tally and picks:
+            rows = await self._reader.occurrences.get(w for c in known for w in paper_words(c))
+            counts = paper.occurrences_with([pick.word for pick in picks], known, rows)
+        tallies = (
+            [(None, None)] * len(picks)
+            if counts is None
+            else zip(*(column.tolist() for column in paper.tally(counts, threshold)), strict=True)
+        )
+        phrases = await self.phrases(
+            [example[2] for pick in picks for example in pick.examples if example]
+        )
+
+        def candidate(pick: Pick, match: int | None, frequency: int | None) -> Candidate:
+            shown = {
+                clue.text: self._wording(phrases, *example)
+                for clue, example in zip(known, pick.examples, strict=True)
+                if example
+            }
+            links = tuple([Link(clue.text, shown.get(clue.text)) for clue in read])
+            word = spell(self.vocabulary.text(pick.word))
+            return Candidate(word, chance_of.get(pick.word, 0.0), match, frequency, links)
+
         return Solution(
-            tuple(clue.text for clue in read),
-            tuple(clue.text for clue in read if clue not in known),
+            tuple([clue.text for clue in read]),
+            tuple([clue.text for clue in read if clue not in known]),
             {clue.mistyped: clue.text for clue in read if clue.mistyped},
-            await self._candidates(picks, read, known, chance_of, counts, threshold),
+            tuple(
+                [candidate(pick, *counted) for pick, counted in zip(picks, tallies, strict=True)]
+            ),
         )
 
     def read(self, clues: Sequence[str]) -> list[Clue]:
@@ -117,11 +143,12 @@ class Solver:
         return shortlist(known, await self.links(forms), self.vocabulary) if known else None
 
     async def links(self, words: list[int]) -> dict[int, bytes]:
-        """Each word's row of LINK records."""
-        return await self._reader.links(words)
+        """Each word's row of LINK records, among others that were asked for meanwhile."""
+        return await self._reader.links.get(words)
 
     async def phrases(self, ids: list[int]) -> dict[int, str]:
-        return (await self._reader.details(ids, []))[0]
+        found = await self._reader.phrases.get(ids)
+        return {number: found[number].decode() for number in ids if number in found}
 
     async def explain(self, clues: Sequence[str], word: str) -> tuple[Link, ...]:
         """The phrases that link the clues to a given word, whether or not it is a candidate."""
@@ -147,40 +174,6 @@ class Solver:
             for word in words
             for kind, pairs in await self._reader.pairs(word)
         ]
-
-    async def _candidates(
-        self,
-        picks: list[Pick],
-        read: list[Clue],
-        known: list[Clue],
-        chance_of: dict[int, float],
-        counts: Array | None,
-        threshold: int,
-    ) -> tuple[Candidate, ...]:
-        if not picks:
-            return ()
-        examples = {example[2] for pick in picks for example in pick.examples if example}
-        counted = [word for clue in known for word in paper_words(clue)] if counts is None else []
-        phrases, totals = await self._reader.details(list(examples), counted)
-        if counts is None:
-            counts = paper.occurrences_with([pick.word for pick in picks], known, totals)
-        matches, frequencies = (column.tolist() for column in paper.tally(counts, threshold))
-        text = self.vocabulary.text
-
-        def links(pick: Pick) -> tuple[Link, ...]:
-            shown = {
-                c.text: self._wording(phrases, *e)
-                for c, e in zip(known, pick.examples, strict=True)
-                if e
-            }
-            return tuple(Link(clue.text, shown.get(clue.text)) for clue in read)
-
-        return tuple(
-            Candidate(
-                spell(text(pick.word)), chance_of.get(pick.word, 0.0), match, frequency, links(pick)
-            )
-            for pick, match, frequency in zip(picks, matches, frequencies, strict=True)
-        )
 
     async def familiarity(self, expression: str) -> int:
         """How surely some words are one clue: 3 a name, 2 a phrase, 1 part of one, 0 unknown."""

@@ -92,7 +92,7 @@ class Person:
         """Wait until this chat's updates so far are handled, and return what they brought."""
         marker = self.say(f"/nulla@{BOT['username']}")
         found = await until(
-            lambda: [m for m in self.inbox if "comando:" in m.text or "command:" in m.text]
+            lambda: [m for m in self.inbox if m.text.startswith("Non conosco questo comando")]
         )
         assert marker["message_id"] < found[0].id
         self.inbox.remove(found[0])
