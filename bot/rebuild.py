@@ -1,4 +1,4 @@
-"""`python -m bot.rebuild FOLDER`: the bot's build, in a process of its own, reporting as JSON lines."""
+"""The bot's build, run as a process of its own. It reports progress as JSON lines."""
 
 import json
 import os

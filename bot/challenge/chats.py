@@ -1,4 +1,4 @@
-"""What is stored about a chat besides its rounds: its daily hour, and who is setting it a puzzle."""
+"""What is stored about a chat: its daily hour, and who is setting it a puzzle."""
 
 from dataclasses import astuple, dataclass
 
@@ -39,7 +39,10 @@ class Chats:
         return rows[0][0] if rows else None
 
     async def due(self, now: float) -> list[Schedule]:
-        query = "SELECT chat, thread, minute, language FROM schedules WHERE minute <= ? AND last_day < ?"
+        query = (
+            "SELECT chat, thread, minute, language FROM schedules WHERE minute <= ? AND "
+            "last_day < ?"
+        )
         return [
             Schedule(*row) for row in await self._db.rows(query, minute_of_day(now), day_of(now))
         ]

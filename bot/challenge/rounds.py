@@ -50,7 +50,8 @@ class Rounds:
             if after:
                 await _save(run, after)
             added = await run(
-                "INSERT OR IGNORE INTO rounds (chat, trigger, phase, solution, day, starter, details)"
+                "INSERT OR IGNORE INTO rounds (chat, trigger, phase, solution, day, "
+                "starter, details)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
                 *(round_.chat, round_.trigger, round_.phase, round_.puzzle.solution),
                 *(round_.day, round_.starter, _details(round_)),

@@ -34,7 +34,10 @@ def match_period(round_: Round) -> str:
 
 
 async def _name(run: Run, player: Player) -> None:
-    query = "INSERT INTO players (id, name) VALUES (?, ?) ON CONFLICT DO UPDATE SET name = excluded.name"
+    query = (
+        "INSERT INTO players (id, name) VALUES (?, ?) ON CONFLICT DO UPDATE SET name = "
+        "excluded.name"
+    )
     await run(query, player.id, player.name)
 
 

@@ -11,7 +11,10 @@ from knowledge.evaluation import Outcome, Report, play
 from knowledge.games import Game, read_games
 from knowledge.solver import Solver
 
-_HEADER = f"{'games':>6} {'first':>7} {'95% interval':>13} {'top 5':>7} {'top 100':>8} {'MRR':>6} {'ms/game':>8}  file"
+_HEADER = (
+    f"{'games':>6} {'first':>7} {'95% interval':>13} {'top 5':>7} {'top 100':>8} {'MRR':>6} "
+    f"{'ms/game':>8}  file"
+)
 
 
 def run(arguments: Namespace) -> None:

@@ -26,15 +26,21 @@ async def offer_candidates(update: Update, context: Context) -> None:
             context.bot_data, await read_clues(context.bot_data, query.query)
         )
         notice = answers.INLINE_HINT if solution else answers.INLINE_IN_PLAY
-    results = [
-        InlineQueryResultArticle(
-            str(position),
-            f"{candidate.word.upper()} · {answers.certainty(candidate.confidence, language)}",
-            InputTextMessageContent(answers.spoiler(solution, position, language)),
-            description=shortened(" · ".join(link.phrase for link in candidate.links if link.phrase), 200),
-        )
-        for position, candidate in enumerate(solution.candidates)
-    ] if solution else []  # fmt: skip
+    results = (
+        [
+            InlineQueryResultArticle(
+                str(position),
+                f"{candidate.word.upper()} · {answers.certainty(candidate.confidence, language)}",
+                InputTextMessageContent(answers.spoiler(solution, position, language)),
+                description=shortened(
+                    " · ".join(link.phrase for link in candidate.links if link.phrase), 200
+                ),
+            )
+            for position, candidate in enumerate(solution.candidates)
+        ]
+        if solution
+        else []
+    )
     button = (
         None if results else InlineQueryResultsButton(notice(language), start_parameter="inline")
     )

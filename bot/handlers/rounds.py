@@ -45,7 +45,7 @@ async def _start_as_typed(event: Event, mode: Mode, length: int) -> None:
 
 
 async def next_round(event: Event) -> None:
-    """One more of the same kind, except that a daily or a member's puzzle gives way to a plain one."""
+    """One more of the same kind. A daily or a member's puzzle gives way to a plain one."""
     last = await event.services.host.rounds.get(event.button_numbers[0])
     if last:
         mode = Mode.PAIRS if last.mode is Mode.PAIRS else Mode.CLASSIC

@@ -52,7 +52,7 @@ async def _private_attachment(event: Event) -> None:
 
 
 async def group_text(event: Event) -> None:
-    """In a group only guesses, mentions and a clue added to a provisional answer are for the bot."""
+    """In a group only guesses, mentions and added clues are for the bot."""
     recent, replied = event.services.recent, event.replied
     text, mentions = re.subn(rf"(?i)@{event.bot.username}\b", "", event.text)
     answered = replied and recent.find(event.chat, "answer", replied.id)

@@ -48,7 +48,8 @@ _RELOADED = Text(
 _UNMATCHED = Text("⚠️ Non trovo questa frase: {phrases}", "⚠️ I can't find this phrase: {phrases}")
 _STATUS = Text(
     "<b>Stato</b>\nAttivo da: {uptime}\nPartite risolte: {solved}\n"
-    "Tempi di risposta: mediana {median} ms, p99 {p99} ms\nSfide aperte: {rounds}\nErrori: {errors}\n\n"
+    "Tempi di risposta: mediana {median} ms, p99 {p99} ms\nSfide aperte: "
+    "{rounds}\nErrori: {errors}\n\n"
     "<b>Fonti</b> ({words} parole, {pairs} coppie)",
     "<b>Status</b>\nUptime: {uptime}\nGames solved: {solved}\n"
     "Answer times: median {median} ms, p99 {p99} ms\nOpen rounds: {rounds}\nErrors: {errors}\n\n"
@@ -58,7 +59,8 @@ _FLAGS = Text("<b>Segnalazioni</b> ({total})", "<b>Flags</b> ({total})")
 _FLAG_KINDS = {"answer": Text("risposta", "answer"), "puzzle": Text("sfida", "puzzle")}
 _SUGGESTION = Text(", giusta: <b>{word}</b>", ", right word: <b>{word}</b>")
 _FLAGS_USAGE = Text(
-    "Correggi con /insegna o /rimuovi. Per archiviare: /segnalazioni <i>numero</i>, o <i>tutte</i>.",
+    "Correggi con /insegna o /rimuovi. Per archiviare: /segnalazioni <i>numero</i>, o "
+    "<i>tutte</i>.",
     "Mend with /teach or /remove. To dismiss: /flags <i>number</i>, or <i>all</i>.",
 )
 
@@ -103,7 +105,8 @@ def status(stats: Stats, summary: Summary, rounds: int, language: Language) -> H
 def flag_list(flags: dict[int, Flag], total: int, language: Language) -> Html:
     def line(position: int, flag: Flag) -> Html:
         what = lines(
-            f"{position}. {_FLAG_KINDS[flag.kind](language)}: {shortened(flag.clues, 120)} → {flag.word}"
+            f"{position}. {_FLAG_KINDS[flag.kind](language)}: "
+            f"{shortened(flag.clues, 120)} → {flag.word}"
         )
         return Html(what + (_SUGGESTION(language, word=flag.suggestion) if flag.suggestion else ""))
 

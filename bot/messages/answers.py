@@ -15,7 +15,8 @@ PROBLEMS = {
         f"A game needs two to five clues, for example:\n{_EXAMPLE}",
     ),
     Problem.TOO_LONG: Text(
-        f"Troppo lungo: al massimo {MAX_MESSAGE_LENGTH} caratteri, e {MAX_CLUE_LENGTH} per indizio. "
+        f"Troppo lungo: al massimo {MAX_MESSAGE_LENGTH} caratteri, e {MAX_CLUE_LENGTH} "
+        "per indizio. "
         f"Per esempio:\n{_EXAMPLE}",
         f"Too long: at most {MAX_MESSAGE_LENGTH} characters, and {MAX_CLUE_LENGTH} for a clue. "
         f"For example:\n{_EXAMPLE}",

@@ -1,4 +1,4 @@
-"""`python -m knowledge.lexicon`: sort the entries into files by initial letters, then check them."""
+"""`python -m knowledge.lexicon`: sort the entries into their files, then check them."""
 
 import sys
 from itertools import groupby

@@ -127,9 +127,8 @@ def shortlist(
     kept = np.argsort(-merit, kind="stable")[: min(WORDS, np.count_nonzero(merit))]
     if not len(kept):
         return None
-    own, in_family, in_gender, lesser = (
-        a.take(kept, axis=0) for a in (own, in_family, in_gender, lesser)
-    )
+    own, in_family = own.take(kept, axis=0), in_family.take(kept, axis=0)
+    in_gender, lesser = in_gender.take(kept, axis=0), lesser.take(kept, axis=0)
     # A word's own link speaks for it, unless a sibling's is far stronger.
     is_own = (2 * own >= in_family) & (own > 0)
     shown = np.where(is_own, own, in_family) & _INDEX_MASK

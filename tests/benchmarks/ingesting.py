@@ -119,6 +119,7 @@ def formats(bench):
     lines = text.splitlines()
     pages = ["\n".join(lines[at : at + 50]) for at in range(0, len(lines), 50)]
     linked = (escape(re.sub(r"\b(\w{12,})", r"[[\1]]", page)) for page in pages)
+    articles = "".join(f"<page><revision><text>{p}</text></revision></page>" for p in linked)
     phrases = [" ".join(line.split()[2:5]) for line in lines]
     entries = (
         {"word": phrase, "lang_code": "it", "senses": [{"glosses": line.split()}]}
@@ -154,7 +155,7 @@ def formats(bench):
             _parse_lines(len),
         ),
         "wiki.xml": (
-            f"<mediawiki>{''.join(f'<page><ns>0</ns><revision><text>{p}</text></revision></page>' for p in linked)}</mediawiki>".encode(),
+            f"<mediawiki>{articles}</mediawiki>".encode(),
             _parse_xml,
         ),
         "kaikki.jsonl": ("\n".join(map(json.dumps, entries)).encode(), _parse_lines(json.loads)),

@@ -1,5 +1,6 @@
 """The library and the command: games, puzzles, the score store and photos."""
 
+import contextlib
 import sqlite3
 import statistics
 import time
@@ -49,12 +50,16 @@ def _row_per_pair(folder, path):
     table.execute(
         "CREATE TABLE pairs (word, other, occurrences, PRIMARY KEY (word, other)) WITHOUT ROWID"
     )
-    query = "SELECT kind, pages.pairs FROM pages JOIN runs ON run = runs.id JOIN sources ON source = sources.id"
+    query = (
+        "SELECT kind, pages.pairs FROM pages JOIN runs ON run = runs.id JOIN sources ON "
+        "source = sources.id"
+    )
     for kind, page in sqlite3.connect(folder.database).execute(query):
         pairs = np.frombuffer(page, pair_type(Kind(kind)))
         columns = pairs["word"], pairs["other"], occurrences(Kind(kind), pairs)
         table.executemany(
-            "INSERT INTO pairs VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET occurrences = occurrences + excluded.occurrences",
+            "INSERT INTO pairs VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET occurrences = "
+            "occurrences + excluded.occurrences",
             zip(*(column.tolist() for column in columns), strict=True),
         )
     table.commit()
@@ -79,7 +84,10 @@ async def solve(bench):
             timed(lambda words, table=table: table.execute(_PAPER_IN_SQL, words).fetchall(), words)
             for words in ids
         ]
-        ratio = f"{np.median(in_sql) / np.median(ranked):.1f}x by median, {sum(in_sql) / sum(ranked):.1f}x in all"
+        ratio = (
+            f"{np.median(in_sql) / np.median(ranked):.1f}x by median, "
+            f"{sum(in_sql) / sum(ranked):.1f}x in all"
+        )
         report(f"ranked, {name}", f"{spread(ranked)}; {ratio}")
         report("  the paper's rule", spread(paper))
         report("  the paper's rule in SQL", spread(in_sql))
@@ -120,15 +128,22 @@ async def play(bench):
 
     for results in (0, 10**6):
         # All in one group, among 100,000 players: the worst case for its leaderboard.
-        numbers = f"WITH n(i) AS (SELECT 1 WHERE {results} UNION ALL SELECT i + 1 FROM n WHERE i < {results})"
+        numbers = (
+            f"WITH n(i) AS (SELECT 1 WHERE {results} UNION ALL SELECT i + 1 FROM n WHERE i < "
+            f"{results})"
+        )
         await database.rows(
-            f"{numbers} INSERT INTO rounds SELECT NULL, -1, i, 'done', 'x', NULL, 1, i % 100000, '' FROM n"
+            f"{numbers} INSERT INTO rounds SELECT NULL, -1, i, 'done', 'x', NULL, 1, i % "
+            "100000, '' FROM n"
         )
         await database.rows(
             "INSERT OR IGNORE INTO players (id, name) SELECT winner, 'Ada' FROM rounds"
         )
         for period in (ALL_TIME, rules.week_of(time.time())):
-            query = "REPLACE INTO totals SELECT -1, ?, winner, abs(random()) % 1000000, count(*), count(*) FROM rounds GROUP BY winner"
+            query = (
+                "REPLACE INTO totals SELECT -1, ?, winner, abs(random()) % 1000000, "
+                "count(*), count(*) FROM rounds GROUP BY winner"
+            )
             await database.rows(query, period)
         opened = [await rounds.add(replace(draft, trigger=f"{results}-{n}")) for n in range(300)]
         report(f"winning guess, {results:,} results", spread(await each_timed(win, opened)))
@@ -150,12 +165,11 @@ def photos(bench):
         exact, seconds = 0, []
         for frame, picture in pictures:
             began = time.perf_counter()
-            try:
+            with contextlib.suppress(PhotoError):
                 exact += read_bytes(picture) == frame.stem.split("-")
-            except PhotoError:
-                pass
             seconds.append(time.perf_counter() - began)
         report(
             name,
-            f"{exact} of {len(pictures)} exact; median {np.median(seconds):.2f} s, slowest {max(seconds):.2f} s",
+            f"{exact} of {len(pictures)} exact; median {np.median(seconds):.2f} s, "
+            f"slowest {max(seconds):.2f} s",
         )

@@ -5,8 +5,17 @@ from hypothesis import strategies as st
 from bot.clues import CluesError, Problem, parse_clues
 
 FIVE = ["punto", "saggio", "arte", "occhio", "città"]
-KNOWN = {"san pietro": 3, "vasco rossi": 3, "carta di credito": 2, "gratta e vinci": 2, "x-men": 3,
-         "colpo d'occhio": 2, "punto critico": 2, "mano morta": 2, "c'era una volta": 2}  # fmt: skip
+KNOWN = {
+    "san pietro": 3,
+    "vasco rossi": 3,
+    "carta di credito": 2,
+    "gratta e vinci": 2,
+    "x-men": 3,
+    "colpo d'occhio": 2,
+    "punto critico": 2,
+    "mano morta": 2,
+    "c'era una volta": 2,
+}
 
 
 async def familiarity(expression):

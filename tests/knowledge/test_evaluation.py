@@ -15,12 +15,17 @@ HEADER = ["clue1", "clue2", "clue3", "clue4", "clue5", "solution"]
 FILES = {
     "tsv": "\t".join(HEADER) + "\n" + "\t".join(CELLS) + "\n",
     "no header": ", ".join(CELLS),
-    "spreadsheet": "Le mie partite;;\r\n\r\nData;Soluzione;" + ";".join(f"Indizio {n}" for n in range(1, 6))
-    + "\r\n;;;;;;\r\n1/1;città;" + ";".join(f'"{clue}"' for clue in GAME.clues),
-    "evalita 2020": json.dumps([dict(zip(["w1", "w2", "w3", "w4", "w5", "solution"], CELLS, strict=True))]),
+    "spreadsheet": "Le mie partite;;\r\n\r\nData;Soluzione;"
+    + ";".join(f"Indizio {n}" for n in range(1, 6))
+    + "\r\n;;;;;;\r\n1/1;città;"
+    + ";".join(f'"{clue}"' for clue in GAME.clues),
+    "evalita 2020": json.dumps(
+        [dict(zip(["w1", "w2", "w3", "w4", "w5", "solution"], CELLS, strict=True))]
+    ),
     "evalita 2018": '<?xml version="1.0" encoding="UTF-8"?>\n<games><game><id>1</id>'
-    + "".join(f"<clue>{clue}</clue>" for clue in GAME.clues) + "<solution>città</solution></game></games>",
-}  # fmt: skip
+    + "".join(f"<clue>{clue}</clue>" for clue in GAME.clues)
+    + "<solution>città</solution></game></games>",
+}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])

@@ -63,7 +63,8 @@ SAME_TEXT = {
         " bella.</p><p>Acquistare un<br/>computer\n\n nuovo</p><h2>Caffè amaro</h2></body></html>"
     ),
     "paisa.utf8": (
-        '# licenza aperta\n<text id="1" url="http://127.0.0.1/a?b&c">\nLa città dell\'anima è bella\n'
+        '# licenza aperta\n<text id="1" url="http://127.0.0.1/a?b&c">\n'
+        "La città dell'anima è bella\n"
         'Acquistare un computer nuovo\n</text>\n<text id="2" url="x">\nCaffè amaro\n</text>\n'
     ).encode(),
     "wiki.xml.bz2": bz2.compress(WIKI.encode()),
@@ -76,7 +77,10 @@ async def test_every_form_of_a_text_gives_the_same_pairs(ingest, name):
 
 
 async def test_forbidden_words_go_and_their_lookalikes_stay(ingest):
-    text = "Il gatto mangiava nella porta. Stato senza legge. Sale e pesca. Danno - era. Ho preso il collo"
+    text = (
+        "Il gatto mangiava nella porta. Stato senza legge. Sale e pesca. Danno - era. Ho "
+        "preso il collo"
+    )
     assert set(await stored_pairs(ingest({"a.txt": text}))) == {
         "gatto porta", "senza stato", "legge senza", "pesca sale", "collo preso",
     }  # fmt: skip
