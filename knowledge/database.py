@@ -8,6 +8,7 @@ import io
 import json
 import sqlite3
 import zlib
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass
@@ -159,8 +160,8 @@ def _unpack(data: bytes) -> Array:
 
 def _pairs_between(page: bytes, kind: Kind, first: int, end: int) -> Array:
     pairs = np.frombuffer(page, pair_type(kind))
-    start, stop = np.searchsorted(pairs["word"], (first, end))
-    return pairs[start:stop]
+    # NumPy's own search would first copy the column out of the records.
+    return pairs[bisect_left(pairs["word"], first) : bisect_left(pairs["word"], end)]
 
 
 class Writer:

@@ -87,7 +87,7 @@ def _from_table(text: str) -> Iterator[Game]:
     for line, row in rows if header is None else rows[header + 1 :]:
         filled = [cell for cell in row if cell.strip()]
         is_note = len(filled) == 1 and (
-            filled[0].startswith("#") or (header is None and line == rows[0][0])
+            filled[0].startswith(("#", "```")) or (header is None and line == rows[0][0])
         )
         if not is_note and not _columns(row):
             yield _game(

@@ -6,17 +6,20 @@ Used at build time alone: the database stores what it says about every word.
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import chain
 
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
 from knowledge.records import Role
 from knowledge.words import CLUE_ONLY, GLUE_CODES, fold, is_word, spell, stem
 
-_LEMMAS_KEPT = 1 << 19
+_LEMMAS_KEPT = 1 << 18
 _INFINITIVE_ENDINGS = ("are", "ere", "ire", "rre")
 _PRONOUNS = "(?:[mtcvs]i|l[oaie]|ne|gli|(?:[mtcvs]e|glie)(?:l[oaie]|ne))"
 _INFINITIVE_WITH_PRONOUN = re.compile(rf"(.+r){_PRONOUNS}")
 _GERUND_WITH_PRONOUN = re.compile(rf"(.+ndo){_PRONOUNS}")
+# The rules have nothing to say about a word that is neither listed nor of these shapes.
+MAY_INFLECT = rf"(?:(?:[aei]r|ndo){_PRONOUNS}|issim.|è)$"
 _SUPERLATIVE = re.compile(r"(.{3,}?)h?issim[oaie]")
 _CLIPPED_ADJECTIVES = {"gran": "grande", "begli": "bello", "bei": "bello", "miglior": "migliore",
                        "maggior": "maggiore", "mal": "male", "ben": "bene"}  # fmt: skip
@@ -63,7 +66,7 @@ class Morphology:
         self._headwords = set(headwords)
         self._singulars = {
             plural: noun
-            for noun in sorted(self._headwords - CLUE_ONLY)
+            for noun in sorted(self._headwords - CLUE_ONLY - GLUE_CODES.keys())
             if len(noun) > 2 and not self._is_verb(noun)
             for plural in plurals(noun)
         }
@@ -72,7 +75,7 @@ class Morphology:
 
     @property
     def listed_forms(self) -> Iterable[str]:
-        return self._dictionary
+        return chain(self._dictionary, self._nominals, self._fixed, CLUE_ONLY)
 
     def inflected_nominals(self) -> list[str]:
         """Noun, adjective and infinitive forms: a clue may be one that no phrase uses."""
@@ -82,10 +85,6 @@ class Morphology:
             if (form == lemma or not self._is_verb(lemma)) and form.isalpha() and form.islower()
         )
         return [*listed, *self._fixed]
-
-    def inflects(self, word: str) -> bool:
-        """A quick test that spares the rules for the long tail of names and misprints."""
-        return word in self._nominals or word in self._fixed or self._lemma(word) is not None
 
     def is_feminine(self, word: str) -> bool:
         """Judged by form alone, to tell rossa and rosse from rosso and rossi."""

@@ -46,7 +46,7 @@ def as_text(stream: IO[bytes]) -> io.TextIOWrapper:
     match = charset_normalizer.from_bytes(
         sample, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
     ).best()
-    if match is None or "\0" in str(match):
+    if match is None or str(match).rstrip("\0").count("\0") > 1:
         raise UnreadableError("is a binary file, not text")
     encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
     return io.TextIOWrapper(stream, encoding, errors="replace")

@@ -27,10 +27,11 @@ def hashes(words: Iterable[str]) -> Array:
     return np.fromiter((zlib.crc32(unaccent(word).encode()) for word in words), np.uint32)
 
 
-def pack_spellings(texts: list[str]) -> dict[str, Array]:
+def pack_spellings(batches: Iterable[list[str]]) -> dict[str, Array]:
     """A vocabulary as arrays, which load in milliseconds where a dict would take a second."""
-    spellings = np.frombuffer("\n".join([*texts, ""]).encode(), np.uint8)
-    hashed = hashes(texts)
+    packed = [("\n".join([*texts, ""]).encode(), hashes(texts)) for texts in batches]
+    spellings = np.frombuffer(b"".join(text for text, _ in packed), np.uint8)
+    hashed = np.concatenate([batch for _, batch in packed])
     order = np.argsort(hashed, kind="stable")
     return {
         "spellings": spellings,
@@ -46,10 +47,6 @@ def pack_real_words(words: list[str]) -> Array:
     for accented, bare in zip("àèéìòù", "aeeiou", strict=True):
         text = text.replace(accented, bare)
     return np.frombuffer(text.encode(), np.uint8)
-
-
-def unpack_spellings(spellings: Array | None) -> list[str]:
-    return [] if spellings is None else spellings.tobytes().decode().split("\n")[:-1]
 
 
 class Vocabulary:

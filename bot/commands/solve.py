@@ -34,7 +34,6 @@ def run(arguments: Namespace) -> None:
 
 
 def typed_lines() -> Iterator[str]:
-    sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
     while line := sys.stdin.readline(MAX_MESSAGE_LENGTH + 2):
         rest = line
         while rest and not rest.endswith("\n"):

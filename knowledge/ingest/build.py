@@ -21,7 +21,6 @@ from knowledge.ingest.text_pairs import text_runs
 from knowledge.ingest.tokenizer import Tokenizer
 from knowledge.morphology import Morphology
 from knowledge.records import Kind
-from knowledge.vocabulary import unpack_spellings
 from knowledge.words import key
 
 # Told the name of the source or step at hand, and the fraction of it that is done.
@@ -81,7 +80,7 @@ def _build(folder: DataFolder, draft: Path, change: Change, progress: Progress) 
         for source in kept:
             writer.keep(source)
         morphology = Morphology(map(key, headwords))
-        tokenizer = Tokenizer(morphology, unpack_spellings(writer.previous_array("spellings")))
+        tokenizer = Tokenizer(morphology, writer.previous_array("spellings"))
         if Kind.LEXICON in outdated:
             _add_lexicon(folder, current[Kind.LEXICON], tokenizer, writer, progress)
         for name, path in folder.phrase_files().items():
@@ -120,8 +119,7 @@ def _add_lexicon(
         yield lexicon_run(entries, tokenizer, writer)
 
     writer.add_source(Kind.LEXICON, Kind.LEXICON, "", fingerprint, runs())
-    for form in tokenizer.morphology.inflected_nominals():
-        tokenizer.id_of(form)
+    tokenizer.ids_of(tokenizer.morphology.inflected_nominals())
     progress(Kind.LEXICON, 1)
 
 

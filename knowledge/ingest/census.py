@@ -1,6 +1,7 @@
 """What a build knows about each word by itself: its family, its counts and its profile."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from knowledge.ingest.tokenizer import Tokenizer
 from knowledge.morphology import plurals
 from knowledge.records import COUNT_STEPS, PROFILE, WORD, Array, Kind, Role
 from knowledge.vocabulary import pack_real_words, pack_spellings
-from knowledge.words import key
+from knowledge.words import key, spell
 
 # The ranking's index leaves out the long tail of corpora. The paper's rule sees every word.
 _TEXT_CLUES = 60_000
@@ -45,11 +46,11 @@ class Census:
 
 
 def take_census(tokenizer: Tokenizer, writer: Writer) -> Census:
-    texts, morphology = tokenizer.texts, tokenizer.morphology
-    totals = {kind: np.zeros(len(texts), np.float32) for kind in Kind}
+    size, morphology = len(tokenizer.roles), tokenizer.morphology
+    totals = {kind: np.zeros(size, np.float32) for kind in Kind}
     for kind, paired, counts in writer.totals():
         totals[kind][paired] += counts
-    words = np.zeros(len(texts), WORD)
+    words = np.zeros(size, WORD)
     census = Census(words, totals, np.zeros(0, bool))
     words["role"] = tokenizer.roles
     words["paired"] = census.curated + census.corpus > 0
@@ -65,12 +66,11 @@ def take_census(tokenizer: Tokenizer, writer: Writer) -> Census:
     def label(name: str | None) -> int:
         if name is None:
             return 0
-        return tokenizer.find(name) or unseen.setdefault(name, len(texts) + len(unseen))
+        return tokenizer.find(name) or unseen.setdefault(name, size + len(unseen))
 
-    is_listed = np.fromiter(map(morphology.inflects, texts), bool, len(texts))
-    inflecting = np.flatnonzero(is_listed | (census.curated > 0))
-    names = [texts[number] for number in inflecting.tolist()]
-    words["family"] = np.arange(len(texts))
+    inflecting = np.flatnonzero(tokenizer.inflects)
+    names = tokenizer.texts(inflecting)
+    words["family"] = np.arange(size)
     words["family"][inflecting] = [label(morphology.family(name)) for name in names]
     words["verb"][inflecting] = [label(morphology.infinitive(name)) for name in names]
     words["feminine"][inflecting] = list(map(morphology.is_feminine, names))
@@ -108,12 +108,12 @@ def vocabulary_arrays(
     labels = np.concatenate([words["family"][linked], words["verb"][verbal]])
     order = np.argsort(labels, kind="stable")
     return {
-        **pack_spellings(tokenizer.texts),
+        **pack_spellings(tokenizer.all_texts()),
         "words": words,
         "profiles": _profiles(census, tokenizer, headwords, entry_sizes, frequencies),
         "relatives": np.concatenate([linked, verbal])[order].astype(np.uint32),
         "relative_labels": labels[order],
-        "real_words": pack_real_words([*tokenizer.morphology.listed_forms, *real]),
+        "real_words": pack_real_words([*tokenizer.listed_forms, *real]),
     }
 
 
@@ -124,43 +124,41 @@ def _profiles(
     entry_sizes: Array,
     frequencies: dict[str, float],
 ) -> Array:
-    words, texts = census.words, tokenizer.texts
-    family = words["family"]
+    """Worked out for the words that the ranking can meet. The long tail keeps only its count."""
+    described = np.flatnonzero(census.is_clue | tokenizer.inflects)
+    words, texts = census.words[described], tokenizer.texts(described)
+    curated, corpus = census.curated[described], census.corpus[described]
+    _, family = np.unique(words["family"], return_inverse=True)
 
     def in_family(values: Array) -> Array:
         return np.bincount(family, values).take(family)
 
-    def marked(names: list[str]) -> Array:
-        mask = np.zeros(len(texts), bool)
-        mask[[number for name in names if (number := tokenizer.find(name))]] = True
-        return mask
+    def among(names: set[str]) -> Array:
+        return np.fromiter(map(names.__contains__, texts), bool, len(texts))
 
-    keys = [key(headword) for headword in headwords]
-    is_headword = marked(keys)
-    common = [name for name, written in zip(keys, headwords, strict=True) if written.islower()]
-    frequency = np.zeros(len(texts), np.float32)
-    in_use = np.flatnonzero(census.curated > 0)
-    frequency[in_use] = [frequencies.get(texts[number], 0) * 1e7 for number in in_use.tolist()]
-    singulars = [texts[number] for number in np.flatnonzero(words["group"]).tolist()]
-    is_named_form = family == np.arange(len(texts))
-    feminine_share = in_family(census.curated * words["feminine"]) / (in_family(census.curated) + 1)
+    is_headword = among(set(map(key, headwords)))
+    is_common_noun = among({key(headword) for headword in headwords if headword.islower()})
+    is_plural = among(
+        {p for text in compress(texts, words["group"].tolist()) for p in plurals(text)}
+    )
+    feminine_share = in_family(curated * words["feminine"]) / (in_family(curated) + 1)
     columns = {
         "headword": is_headword * 255,
-        "family_headword": (in_family(marked(common)) > 0) * 255,
-        "lexicon_count": log_steps(census.curated),
-        "family_lexicon_count": log_steps(in_family(census.curated)),
-        "corpus_count": log_steps(census.corpus),
-        "family_corpus_count": log_steps(in_family(census.corpus)),
-        "entry_size": log_steps(entry_sizes),
-        "frequency": log_steps(frequency),
-        "infinitive": (words["verb"] == family) * 255,
+        "family_headword": (in_family(is_common_noun) > 0) * 255,
+        "lexicon_count": log_steps(curated),
+        "family_lexicon_count": log_steps(in_family(curated)),
+        "corpus_count": log_steps(corpus),
+        "family_corpus_count": log_steps(in_family(corpus)),
+        "entry_size": log_steps(entry_sizes[described]),
+        "frequency": log_steps(np.array([frequencies.get(spell(text), 0) for text in texts]) * 1e7),
+        "infinitive": (words["verb"] == words["family"]) * 255,
         "verb_form": (words["verb"] != 0) * 255,
-        "name": (is_headword & ~marked(common)) * 255,
+        "name": (is_headword & ~is_common_noun) * 255,
         "feminine": words["feminine"] * 255,
-        "plural": (marked([p for s in singulars for p in plurals(s)]) & ~is_named_form) * 255,
+        "plural": (is_plural & (words["family"] != described)) * 255,
         "adjective": 4 * feminine_share * (1 - feminine_share) * 255,
     }
-    profiles = np.empty((len(texts), len(PROFILE)), np.uint8)
-    for column, name in enumerate(PROFILE):
-        profiles[:, column] = columns[name]
+    profiles = np.zeros((len(census.words), len(PROFILE)), np.uint8)
+    profiles[:, PROFILE.index("corpus_count")] = log_steps(census.corpus)
+    profiles[described] = np.stack([columns[name].astype(np.uint8) for name in PROFILE], axis=1)
     return profiles

@@ -28,14 +28,14 @@ def derive(
     """Write the index's rows, and return its arrays and facts."""
     census = take_census(tokenizer, writer)
     hidden, unmatched = _find_hidden(hidden_phrases, writer, tokenizer)
-    entry_sizes = np.zeros(len(census.words), np.int64)
+    entry_sizes = np.zeros(len(census.words), np.int32)
     direct: list[Array] = [np.zeros((3, 0), np.uint32)]
     for merged, fraction in merged_ranges(writer, census, hidden):
         words, evidence = merged.link_words, merged.links["evidence"]
         writer.add_rows("links", words, merged.links)
         writer.add_rows("occurrences", merged.occurrence_words, merged.occurrences)
         census.words["linked"][words] = True
-        np.add.at(entry_sizes, words[evidence[:, _CLUE_LINE] > 0], 1)
+        np.add.at(entry_sizes, words[evidence[:, _CLUE_LINE] > 0], np.int32(1))
         at = np.flatnonzero(evidence[:, _DIRECT])
         direct.append(np.stack([words[at], merged.links["answer"][at], evidence[at, _STRENGTH]]))
         advance(0.6 * fraction)

@@ -26,7 +26,7 @@ def lines(text: IO[str], kind: Kind) -> Iterator[list[str]]:
             )
         first_line += len(batch)
         if kind is Kind.TITLES:
-            batch = batch.str.replace(r"^page_title$|[\s_]\([^()]*\)\s*$", "")
+            batch = batch.str.replace(r"^page_title\s*$|[\s_]\([^()]*\)\s*$", "")
             batch = batch.str.replace_all("_", " ", literal=True)
         else:
             batch = batch.str.replace(r"^\s*(?:#.*|\d+[.)]\s|[-*•–]\s)", "")
@@ -56,7 +56,7 @@ def _phrases_of_entry(line: str) -> list[str]:
     if entry.get("lang_code") != "it":
         return []
     items = [entry, *(item for name in _WIKTIONARY_LISTS for item in entry.get(name) or ())]
-    spellings = ((item.get("word") or "").strip() for item in items)
+    spellings = (" ".join((item.get("word") or "").split()) for item in items)
     return [
         text
         for text in spellings

@@ -40,7 +40,7 @@ _WIKI_RULES = [
     (r"'{2,}|<[^<>\n]*>|__[A-Z]+__", ""),
     (r"(?m)^[*#:;].*$", "$0 ."),
 ]
-_PAISA_MARKUP = re.compile(r"^(?:#.*|<text .*|</text>)$", re.MULTILINE)
+_PAISA_MARKUP = re.compile(r"^(?:#.*|<text .*|</text>.*)$", re.MULTILINE)
 
 
 def _stripped(documents: Iterable[str], rules: list[tuple[str, str]]) -> Iterator[str]:

@@ -86,18 +86,22 @@ def _mark_heads(
 ) -> None:
     """Put the headword in place of each `~`, and find its other forms where there is none."""
     tokens.is_head = tokens.ids == HEAD
-    head_ids = np.array([tokenizer.id_of(head[0]) for head in heads], np.uint32)
+    head_ids = tokenizer.ids_of([head[0] for head in heads])
     tokens.ids[tokens.is_head] = head_ids[entry_of[tokens.phrase[tokens.is_head]]]
     has_head = np.zeros(len(entry_of), bool)
     has_head[tokens.phrase[tokens.is_head]] = True
 
     @cache
-    def is_form(word: int, entry: int) -> bool:
-        return any(tokenizer.morphology.is_form(tokenizer.texts[word], h) for h in heads[entry])
+    def is_form(word: str, entry: int) -> bool:
+        return any(tokenizer.morphology.is_form(word, h) for h in heads[entry])
 
     doubtful = np.flatnonzero(tokens.is_content & ~has_head[tokens.phrase])
     tokens.is_head[doubtful] = list(
-        map(is_form, tokens.ids[doubtful].tolist(), entry_of[tokens.phrase[doubtful]].tolist())
+        map(
+            is_form,
+            tokenizer.texts(tokens.ids[doubtful]),
+            entry_of[tokens.phrase[doubtful]].tolist(),
+        )
     )
     tokens.is_content |= tokens.is_head
 

@@ -12,7 +12,7 @@ import polars as pl
 from knowledge.records import Array, ragged_range
 from knowledge.words import TOKEN_PATTERN
 
-_SLOT_BITS = 21
+_SLOT_BITS = 20
 _MAX_TOKENS_HELD = 1 << 23
 # Where a piece's tokens start among those held, and how many they are.
 _SLOT = np.dtype([("hash", "u8"), ("start", "i4"), ("length", "i4")])
@@ -40,7 +40,7 @@ def split(block: str) -> Pieces:
 class PieceCache:
     """A direct-mapped cache by 64-bit hash: a piece that has lost its slot is just cut again."""
 
-    def __init__(self, ids_of: Callable[[list[str]], list[int]]) -> None:
+    def __init__(self, ids_of: Callable[[pl.Series], Array]) -> None:
         self._ids_of = ids_of
         self._slots = np.zeros(1 << _SLOT_BITS, _SLOT)
         self._tokens = np.zeros(0, np.uint32)
@@ -71,6 +71,6 @@ class PieceCache:
         slots = np.empty(len(positions), _SLOT)
         slots["hash"], slots["length"] = pieces.hashes[positions], tokens.list.len().to_numpy()
         slots["start"] = len(self._tokens) + np.cumsum(slots["length"]) - slots["length"]
-        ids = self._ids_of(tokens.explode(empty_as_null=False).to_list())
-        self._tokens = np.concatenate([self._tokens, np.array(ids, np.uint32)])
+        ids = self._ids_of(tokens.explode(empty_as_null=False))
+        self._tokens = np.concatenate([self._tokens, ids])
         return slots

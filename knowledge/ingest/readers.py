@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 
 from knowledge.errors import KnowledgeError
 from knowledge.ingest import lists, markup
+from knowledge.ingest.threads import read_ahead
 from knowledge.records import Kind
 from knowledge.streams import UnreadableError, as_text, blocks, decompressed
 
@@ -80,7 +81,7 @@ def read(path: Path, kind: Kind | None = None, name: str | None = None) -> Itera
 
     def guarded(batches: Iterator[Any]) -> Iterator[Any]:
         with _problems_named(name):
-            yield from batches
+            yield from read_ahead(batches)
 
     with _problems_named(name):
         size = path.stat().st_size
@@ -110,6 +111,8 @@ def _read_text(text: IO[str], kind: Kind | None, path: Path) -> tuple[Kind, Iter
         return Kind.TEXT, markup.paisa(text)
     if head.startswith("{") and '"lang_code"' in head:
         return Kind.PHRASES, lists.wiktionary(text)
+    if re.search(r'(?m)^[\[\s]*\{\s*"[^"\n]*"\s*:', head[:1000]):
+        raise UnreadableError("is JSON, but not Wiktionary's entries, one a line")
     if re.match(r"page_title\s", head):
         kind = Kind.TITLES
     kind = kind or _kind_of_plain(path, head)

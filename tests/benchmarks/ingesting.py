@@ -15,6 +15,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 
+from knowledge import database
+from knowledge.folder import DataFolder
 from knowledge.streams import decompressed
 from knowledge.words import GLUE
 from tests.benchmarks.bench import report, timed
@@ -74,7 +76,7 @@ def _write_generated(path, megabytes):
     with path.open("w") as file:
         while file.tell() < megabytes * MB:
             ranks, order = np.unique(
-                random.zipf(1.3, MB) + random.integers(70, 5000, MB), return_inverse=True
+                70 + (30 * random.pareto(0.4, MB)).clip(max=1e15).astype(int), return_inverse=True
             )
             words = np.array([word(rank) for rank in ranks.tolist()], object)[order]
             file.write("".join(" ".join(sentence) + ".\n" for sentence in words.reshape(-1, 10)))
@@ -85,11 +87,11 @@ def scale(bench):
     for megabytes in (200, 2000):
         path = bench.scratch / "text.txt"
         _write_generated(path, megabytes)
-        seconds, memory = _ingested(bench, path)
-        report(
-            f"{megabytes} MB",
-            f"{seconds:.1f} s, {megabytes / seconds:.1f} MB/s, peak {memory:.0f} MB",
-        )
+        folder = DataFolder(bench.fresh())
+        seconds, memory = bench.command(folder.path, "ingest", "--no-lexicon", path)
+        what = f"{megabytes} MB, {database.inspect(folder.database).words:,} words"
+        report(what, f"{seconds:.1f} s, {megabytes / seconds:.1f} MB/s, peak {memory:.0f} MB")
+        shutil.rmtree(folder.path)
         path.unlink()
 
 

@@ -146,6 +146,7 @@ def test_a_long_list_of_short_lines_is_taken_for_phrases(ingest):
         (SAME_TEXT["paisa.utf8"][:-9], "truncated"),
         (WIKI.encode()[:-40], "truncated"),
         (b'{"lang_code": "it", "word": "a b"}\n{"lang_code": "i', "line 2"),
+        (b'[\n {"word": "a b"}]', "is JSON"),
         (b"<!DOCTYPE html><html>Are you a bot?</html>", "HTML page"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

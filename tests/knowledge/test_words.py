@@ -16,6 +16,11 @@ def morphology():
     return Morphology(map(key, lexicon.headwords()))
 
 
+@pytest.fixture(scope="module")
+def tokenizer(morphology):
+    return Tokenizer(morphology, None)
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -43,10 +48,9 @@ def test_folding_twice_changes_nothing(text):
 
 
 @given(text=st.text("abeilnuàèÉ1 '’.,!«»…\n😀"))
-def test_corpora_and_clues_are_cut_alike(morphology, text):
-    tokenizer = Tokenizer(morphology, [])
+def test_corpora_and_clues_are_cut_alike(tokenizer, text):
     (ids,) = tokenizer.encode([text])
-    assert [word for word in map(tokenizer.texts.__getitem__, ids) if is_word(word)] == words(text)
+    assert [word for word in tokenizer.texts(ids) if is_word(word)] == words(text)
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,13 @@ from collections import Counter
 
 from knowledge.database import Reader
 from knowledge.examples import occurrences
-from knowledge.vocabulary import unpack_spellings
 
 
 async def stored_pairs(folder):
     """Occurrences by "word other", in alphabetical order, having checked both directions."""
     reader = await Reader.open(folder.database)
     try:
-        texts = unpack_spellings(await reader.array("spellings"))
+        texts = (await reader.array("spellings")).tobytes().decode().splitlines()
         counted = Counter()
         for word, text in enumerate(texts):
             for kind, pairs in await reader.pairs(word):
