@@ -188,7 +188,7 @@ async def assemble(settings: Settings, folder: DataFolder) -> AsyncIterator[tupl
     app: App = builder.build()
     _add_handlers(app)
     async with AsyncExitStack() as resources:
-        await library.reload(lambda *_: None)
+        await library.start()
         resources.push_async_callback(library.close)
         database = await play.PlayDatabase.open(folder.path / play.FILE_NAME)
         resources.push_async_callback(database.close)

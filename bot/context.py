@@ -7,12 +7,20 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any
 
-from telegram import CallbackQuery, ChatMember, InlineKeyboardMarkup, Message, Update
+from telegram import (
+    CallbackQuery,
+    ChatMember,
+    InlineKeyboardMarkup,
+    Message,
+    ReplyParameters,
+    Update,
+)
 from telegram.error import TelegramError
 from telegram.ext import CallbackContext, ExtBot
 
 from bot.challenge.host import Host
 from bot.challenge.rules import Player
+from bot.delivery import OPTIONAL
 from bot.flags import Flags
 from bot.library import Library
 from bot.messages import Html, Language, Text, language_of, shortened
@@ -106,6 +114,20 @@ class Event:
                 await self.query.answer(text(self.language, **values) if text else None)
         elif text:
             await self.reply(text(self.language, **values))
+
+    async def remark(self, text: Text) -> None:
+        """A notice that many players can cause at once. It gives way to puzzles and results."""
+        if self.query or self.is_private:
+            await self.tell(text)
+            return
+        with suppress(TelegramError):
+            await self.bot.send_message(
+                self.chat,
+                text(self.language),
+                message_thread_id=self.thread or None,
+                reply_parameters=ReplyParameters(self.message.id),
+                rate_limit_args=OPTIONAL,
+            )
 
     async def is_group_admin(self) -> bool:
         """An anonymous admin writes as the group itself."""

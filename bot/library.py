@@ -9,6 +9,8 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bot.monitoring import log
+from bot.progress import progress_bar
 from knowledge import database
 from knowledge.database import Summary
 from knowledge.errors import KnowledgeError
@@ -55,7 +57,23 @@ class Library:
     async def reload(self, progress: Callable[[str, float], None]) -> None:
         """Rebuild what has changed and swap it in. On an error the old edition keeps serving."""
         if await asyncio.to_thread(self.folder.needs_build):
-            await build_apart(self.folder, progress)
+            await _build_apart(self.folder, progress)
+        await self._load()
+
+    async def start(self) -> None:
+        """A bad phrase file should not keep a bot with a sound database from starting."""
+        if self.folder.needs_build():
+            log.info("Building the knowledge base in %s", self.folder.path)
+            try:
+                with progress_bar() as advance:
+                    await _build_apart(self.folder, advance)
+            except KnowledgeError as error:
+                if not self.folder.database.exists():
+                    raise
+                log.error("Serving the knowledge base as it was: %s", error)
+        await self._load()
+
+    async def _load(self) -> None:
         # A private copy, unlinked once open, can't be harmed by whatever is done to the live file.
         copy = self.folder.database.with_suffix(".serving")
         try:
@@ -84,7 +102,7 @@ class Library:
         database.inspect(copy, thorough=True)
 
 
-async def build_apart(folder: DataFolder, progress: Callable[[str, float], None]) -> None:
+async def _build_apart(folder: DataFolder, progress: Callable[[str, float], None]) -> None:
     """Build in another process, which takes its time and memory with it."""
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", "bot.rebuild", folder.path, folder.lexicon_folder),

@@ -32,6 +32,7 @@ async def run(settings: Settings, folder: DataFolder) -> None:
 
 
 async def serve(settings: Settings, folder: DataFolder, stop: asyncio.Event) -> None:
+    folder.create()
     try:
         lock = FileLock(folder.path / "bot.lock").acquire(blocking=False)
     except Timeout:

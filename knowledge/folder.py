@@ -34,6 +34,10 @@ class DataFolder:
     def hidden(self) -> Path:
         return self.path / "hidden.txt"
 
+    def create(self) -> None:
+        """For its owner alone, since it will hold players' names."""
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+
     def phrase_files(self) -> dict[str, Path]:
         """The admins' lists by source name. One that has been emptied is no source."""
         return {

@@ -18,12 +18,16 @@ from knowledge.vocabulary import Vocabulary
 from knowledge.words import content_words, key, spell
 
 _ATTEMPTS = 200
-_CHOICES = 24
+_CHOICES = 32
 _MIN_ENTRY_SIZE = 36
-_MAX_LIKENESS = 0.62
+_MAX_LIKENESS = 0.45
 _MIN_CONFIDENCE = 0.7
 _MAX_RIVAL = 0.12
 _STEM = 4
+_LETTER_COST = 10
+_SOLUTION_LENGTHS = range(3, 13)
+# They make compounds with almost anything, so they say nothing.
+_PREFIXES = set("anti arci extra iper maxi mega micro mini multi neo pre semi super ultra".split())
 
 
 class NoMorePuzzlesError(KnowledgeError):
@@ -79,13 +83,26 @@ class PuzzleMaker:
         fit = np.flatnonzero(
             is_fit & (profile["infinitive"] == 0) & (profile["entry_size"] >= _MIN_ENTRY_SIZE)
         )
-        familiarity = 2 * profile["lexicon_count"][fit].astype(int) + profile["frequency"][fit]
+        familiarity = 3 * profile["lexicon_count"][fit].astype(int) + profile["frequency"][fit] // 2
+        # Short words have more senses, and long ones tend to be dry and abstract.
         ranked = sorted(
-            zip((-familiarity).tolist(), map(self._text, fit.tolist()), fit.tolist(), strict=True)
+            (_LETTER_COST * max(len(text), 6) - known, text, word)
+            for known, text, word in zip(
+                familiarity.tolist(), map(self._text, fit.tolist()), fit.tolist(), strict=True
+            )
         )
         self._solutions = [
-            (text, word) for _, text, word in ranked if len(text) > 2 and is_tasteful(text)
+            (text, word) for _, text, word in ranked if self._could_be_a_solution(text, word)
         ]
+
+    def _could_be_a_solution(self, text: str, word: int) -> bool:
+        """A noun or an adjective: adverbs have no other forms, and participles feel unfair."""
+        inflects = len(self._vocabulary.relatives(word)) > 1 or text.endswith("à")
+        is_participle = self._profile["verb_form"][word] and self._profile["adjective"][word] > 64
+        is_participle = is_participle and text.endswith(("ato", "uto", "ito", "tto", "eso"))
+        return (
+            len(text) in _SOLUTION_LENGTHS and inflects and not is_participle and is_tasteful(text)
+        )
 
     def _text(self, word: int) -> str:
         return spell(self._vocabulary.text(word))
@@ -154,9 +171,7 @@ class PuzzleMaker:
     async def _choose_links(self, solution: str, links: Array) -> list[Link]:
         """The first five that are unlike each other, and that give nothing away."""
         phrases = await self._solver.phrases(links["example"].tolist())
-        vectors = self._vocabulary.vectors[self._vocabulary.vector[links["answer"]]].astype(
-            np.float32
-        )
+        vectors = self._vocabulary.vectors_of(links["answer"])
         likeness = vectors @ vectors.T
         chosen: dict[int, Link] = {}
         used = {solution}
@@ -168,6 +183,7 @@ class PuzzleMaker:
             is_verb = bool(self._profile["infinitive"][word])
             if (
                 len(clue) > 2
+                and clue not in _PREFIXES
                 and verbs + is_verb <= 2
                 and not any(_share_a_stem(clue, other) for other in used)
                 and all(likeness[at, other] < _MAX_LIKENESS for other in chosen)

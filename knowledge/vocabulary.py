@@ -115,6 +115,9 @@ class Vocabulary:
         relatives: list[int] = self._relatives[first:end].tolist()
         return relatives
 
+    def vectors_of(self, words: Array | list[int]) -> Array:
+        return self.vectors.take(self.vector.take(words), axis=0).astype(np.float32)
+
     def groups_of(self, families: set[int]) -> list[int]:
         """The groups of those families that can be answers."""
         return [group for family in families if (group := self._family_groups.get(family))]

@@ -41,6 +41,7 @@ from knowledge.puzzles import Level, Puzzle
 # Time for a guess sent in the last second, or while the bot was down, to arrive.
 _GRACE_SECONDS = 1.0
 _RETRY_SECONDS = 5
+_MATCH_PAUSE_SECONDS = 3
 _PODIUM_PLACES = 3
 # One solution in this many is kept for daily puzzles, so those never repeat a chat's rounds.
 _DAILY_SHARE = 5
@@ -107,8 +108,8 @@ class Host:
             )
         return await self.rounds.set_daily_puzzle(day, puzzle)
 
-    async def begin(self, draft: Round, after: Round | None = None) -> None:
-        if round_ := await self.rounds.add(draft, after):
+    async def begin(self, draft: Round) -> None:
+        if round_ := await self.rounds.add(draft):
             await self._advance(round_)
 
     async def guess(self, round_: Round, player: Player, message: Message, *, right: bool) -> int:
@@ -197,6 +198,8 @@ class Host:
         self._wake(round_, wait + _GRACE_SECONDS)
 
     def _wake(self, round_: Round, seconds: float) -> None:
+        if timer := self._timers.get(round_.id):
+            timer.cancel()
         self._timers[round_.id] = asyncio.get_running_loop().call_later(
             seconds, lambda: self._background.start(self._on_timer(round_))
         )
@@ -223,11 +226,13 @@ class Host:
             await self.migrate(round_.chat, moved.new_chat_id)
         except Forbidden:
             await self.leave(round_.chat)
-        except BadRequest:
+        except Exception as error:
+            if isinstance(error, NetworkError | RetryAfter) and not isinstance(error, BadRequest):
+                self._wake(round_, _RETRY_SECONDS)
+                return
+            # Trying again would fail again, and keep the chat from playing.
             await self.update(replace(round_, phase=Phase.DONE))
             raise
-        except (NetworkError, RetryAfter):
-            self._wake(round_, _RETRY_SECONDS)
 
     async def _post(self, round_: Round) -> None:
         if rules.started(round_, 0, 0, 0).phase is Phase.PICKING:
@@ -273,7 +278,9 @@ class Host:
                 match=rules.Match(match.rounds, match.number + 1, round_.match_id),
             )
             self._track(done)
-            await self.begin(following, after=done)
+            if added := await self.rounds.add(following, after=done):
+                self._track(added)
+                self._wake(added, _MATCH_PAUSE_SECONDS)
         else:
             await self.update(done)
 

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from bot import paths
-from bot.commands import progress_bar
 from bot.commands.status import print_sources
+from bot.progress import progress_bar
 from knowledge.errors import KnowledgeError
 from knowledge.folder import DataFolder
 from knowledge.ingest import Change, Input, build, inputs
@@ -43,7 +43,7 @@ def _downloaded(name: str, url: str | None, folder: DataFolder, cleanup: ExitSta
         file=sys.stderr,
     )
     # In the data folder, since the system's temporary one may be held in memory.
-    folder.path.mkdir(parents=True, exist_ok=True)
+    folder.create()
     target = Path(
         cleanup.enter_context(tempfile.TemporaryDirectory(prefix="download-", dir=folder.path)),
         name,

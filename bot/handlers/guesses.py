@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from telegram import ReplyParameters
 from telegram.error import TelegramError
 
 from bot.challenge import rules
@@ -17,19 +16,17 @@ _WRONG, _NEAR, _IGNORED = "👎", "👀", "🙊"
 
 
 async def guess_command(event: Event) -> None:
-    if not (round_ := await live_round(event)):
+    if not await live_round(event):
         return
-    if round_.phase is Phase.PICKING:
-        await event.tell(say.PICK_FIRST)
-    elif not rules.guessed_word(event.text):
-        await event.tell(say.GUESS_USAGE)
-    else:
-        await guess(event)
+    await (guess(event) if rules.guessed_word(event.text) else event.remark(say.GUESS_USAGE))
 
 
 async def guess(event: Event, text: str | None = None) -> None:
     host = event.services.host
     round_ = host.round_in(event.chat, event.thread)
+    is_addressed = event.is_private or event.answers_the_bot or text is None
+    if round_ and round_.phase is Phase.PICKING and is_addressed:
+        await event.remark(say.PICK_FIRST)
     if not round_ or not rules.is_in_time(round_, event.message.date.timestamp()):
         return
     if round_.mode is Mode.CUSTOM and event.sender.id == round_.starter:
@@ -43,20 +40,9 @@ async def guess(event: Event, text: str | None = None) -> None:
             _react(event, _IGNORED)
     elif made and verdict is Verdict.NEAR and round_.near_replies < rules.MAX_NEAR_REPLIES:
         await host.update(replace(round_, near_replies=round_.near_replies + 1))
-        await _say_near(event)
+        await event.remark(say.NEAR)
     elif made and verdict is not Verdict.RIGHT:
         _react(event, _NEAR if verdict is Verdict.NEAR else _WRONG)
-
-
-async def _say_near(event: Event) -> None:
-    with suppress(TelegramError):
-        await event.bot.send_message(
-            event.chat,
-            say.NEAR(event.language),
-            message_thread_id=event.thread or None,
-            reply_parameters=ReplyParameters(event.message.id),
-            rate_limit_args=OPTIONAL,
-        )
 
 
 def _react(event: Event, emoji: str) -> None:

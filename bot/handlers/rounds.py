@@ -77,7 +77,7 @@ async def is_free(event: Event) -> bool:
     """Whether a round can start here. If not, says so."""
     current = event.services.host.round_in(event.chat, event.thread)
     if current and current.trigger != event.trigger:
-        await event.tell(say.ALREADY_OPEN)
+        await event.remark(say.ALREADY_OPEN)
     return current is None
 
 
@@ -86,7 +86,7 @@ async def live_round(event: Event) -> Round | None:
     round_ = event.services.host.round_in(event.chat, event.thread)
     if round_ and round_.is_live and (not event.query or event.button_numbers[0] == round_.id):
         return round_
-    await event.tell(general.EXPIRED if event.query else say.NONE_OPEN)
+    await event.remark(general.EXPIRED if event.query else say.NONE_OPEN)
     return None
 
 
@@ -94,9 +94,9 @@ async def hint(event: Event) -> None:
     if not (round_ := await live_round(event)):
         return
     if round_.phase is Phase.PICKING:
-        await event.tell(say.PICK_FIRST)
+        await event.remark(say.PICK_FIRST)
     elif round_.hints >= rules.MAX_HINTS:
-        await event.tell(say.NO_MORE_HINTS)
+        await event.remark(say.NO_MORE_HINTS)
     elif event.query and event.button_numbers[1] != round_.hints:
         # Two players pressed at once, and should pay once.
         await event.tell(say.HINT_TAKEN)
@@ -121,6 +121,6 @@ async def stop(event: Event) -> None:
     if not (round_ := await live_round(event)):
         return
     if event.sender.id != round_.starter and not await event.is_group_admin():
-        await event.tell(say.NOT_YOURS_TO_STOP)
+        await event.remark(say.NOT_YOURS_TO_STOP)
     else:
         await event.services.host.stop(round_, event.message.id)

@@ -37,9 +37,10 @@ class Case:
 
 async def case_of(game: Game, solver: Solver, revealed: int) -> Case | None:
     """The game with its first few clues. None if they lead to no word at all."""
-    found = await solver.shortlist([c for c in solver.read(game.clues[:revealed]) if c.forms])
+    known = [clue for clue in solver.read(game.clues[:revealed]) if clue.forms]
+    found = await solver.shortlist(known)
     if found is None:
         return None
     guesses = [plain(solver.vocabulary.text(word)) for word in found.words.tolist()]
     target = guesses.index(plain(game.solution)) if plain(game.solution) in guesses else None
-    return Case(game, guesses, target, found.link_features, found.word_features)
+    return Case(game, guesses, target, *found.features(known, solver.vocabulary))

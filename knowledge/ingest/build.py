@@ -46,7 +46,7 @@ def build(
     """
     draft = folder.database.with_suffix(".building")
     try:
-        folder.path.mkdir(parents=True, exist_ok=True)
+        folder.create()
         with FileLock(folder.database.with_suffix(".lock")):
             draft.unlink(missing_ok=True)
             try:

@@ -6,7 +6,7 @@ from knowledge.records import Array
 
 DIMENSIONS = 96
 _MIN_LINKS = 4
-_POWER_ITERATIONS = 3
+_POWER_ITERATIONS = 2
 
 
 def factorise(words: Array, clues: Array, answers: Array, strengths: Array) -> dict[str, Array]:
@@ -27,7 +27,7 @@ def factorise(words: Array, clues: Array, answers: Array, strengths: Array) -> d
     weights = strengths.astype(np.float32) * ((rows > 0) & (columns > 0))
     matrix = sparse.csr_array((weights, (rows, columns)), shape=(size, size))
     matrix = matrix.maximum(matrix.T).sqrt()
-    scale = sparse.diags_array((matrix.sum(axis=1) + 10 * weights.mean()) ** -0.35)
+    scale = sparse.diags_array((matrix.sum(axis=1) + 10 * weights.mean()) ** -0.5)
     matrix = (scale @ matrix @ scale).astype(np.float32)
 
     basis = np.random.default_rng(0).standard_normal((size, DIMENSIONS + 32), np.float32)

@@ -10,7 +10,8 @@ from knowledge.errors import KnowledgeError
 
 FOLDER = Path(__file__).parent
 _HEADWORD_LINE = re.compile(r"^\S.*", re.MULTILINE)
-_CREDIT = re.compile(r"\([^)]*[A-Z]")
+# A name right after the headword, or one in parentheses, makes the phrase a title.
+_TITLE = re.compile(r"~ [A-Z]|~.*\([^)]*[A-Z]")
 
 
 @dataclass
@@ -68,6 +69,6 @@ def entries(folder: Path = FOLDER) -> Iterator[Entry]:
 def spelled(phrase: str, headword: str) -> str:
     """A phrase as people write it: `cassa+~` under "forte" is "cassaforte"."""
     text = phrase.replace("~", headword).replace("+", "")
-    if phrase[0] == "~" and "(" in phrase and _CREDIT.search(phrase):
+    if _TITLE.match(phrase):
         return text[0].upper() + text[1:]
     return text

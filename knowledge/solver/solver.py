@@ -88,7 +88,7 @@ class Solver:
         picks: list[Pick] = []
         chance_of: dict[int, float] = {}
         if found := await self.shortlist(known):
-            scores = self.model.scores(found.link_features, found.word_features)
+            scores = self.model.scores(*found.features(known, self.vocabulary))
             chances = self.model.probabilities(scores, len(known))
             picks = found.picks((-chances).argsort(kind="stable")[:top])
             chance_of = dict(zip(found.words.tolist(), chances.tolist(), strict=True))

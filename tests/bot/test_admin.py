@@ -110,3 +110,12 @@ async def test_flags_wait_for_an_admin(ada, admin):
     assert (await ada.ask(GAME)).text == answer.text
     assert "Segnalazioni (1)" in (await admin.ask("/segnalazioni 1")).text
     assert "Partite risolte: 2" in (await admin.ask("/stato")).text
+
+
+async def test_a_bad_phrase_file_does_not_keep_the_bot_from_starting(telegram, small):
+    small.phrases.mkdir()
+    (small.phrases / "photo.txt").write_bytes(bytes(256) + b"x")
+    async with bot_in_process(telegram, small):
+        admin = Person(telegram, ADMIN)
+        assert "CRITICO" in (await admin.ask(GAME)).text
+        assert "phrases/photo.txt is a binary file" in await report(await admin.ask("/ricarica"))

@@ -162,3 +162,15 @@ async def test_forgetting_leaves_nothing_of_a_user(players, small):
     stored = b"".join(path.read_bytes() for path in small.path.glob("play.db*"))
     assert b"Ada & Co" not in stored
     assert b"confidenziale" not in stored
+
+
+async def test_a_busy_group_stays_within_its_limit_and_gets_its_result_at_once(
+    players, small, telegram
+):
+    puzzle = await players[0].ask("/sfida")
+    for number in range(10, 40):
+        crowd = Person(telegram, number, group=GROUP)
+        crowd.say("sbagliatissima", puzzle)
+        crowd.say("/sfida")
+    players[1].say(solution(small), puzzle)
+    await until(lambda: "Vince Bruno" in players[1].inbox[-1].text, 15)
