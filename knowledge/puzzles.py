@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import zip_longest
+from pathlib import Path
 from random import Random
 from typing import Any
 
 import numpy as np
 
 from knowledge.errors import KnowledgeError
-from knowledge.records import EVIDENCE, LINK, PROFILE, Array, Trait
+from knowledge.records import LINK, PROFILE
 from knowledge.solver import Link, Solver
 from knowledge.solver.model import FULL_GAME
 from knowledge.solver.results import links_as_json
@@ -17,17 +19,14 @@ from knowledge.taste import is_tasteful
 from knowledge.vocabulary import Vocabulary
 from knowledge.words import content_words, key, spell
 
+SENSES_FILE = Path(__file__).with_name("senses.txt")
 _ATTEMPTS = 200
-_CHOICES = 32
-_MIN_ENTRY_SIZE = 36
-_MAX_LIKENESS = 0.45
+_MAX_LIKENESS = 0.7
 _MIN_CONFIDENCE = 0.7
 _MAX_RIVAL = 0.12
 _STEM = 4
-_LETTER_COST = 10
-_SOLUTION_LENGTHS = range(3, 13)
-# They make compounds with almost anything, so they say nothing.
-_PREFIXES = set("anti arci extra iper maxi mega micro mini multi neo pre semi super ultra".split())
+_DECOYS_DRAWN = 60
+_LEXICON_COUNT = PROFILE.index("lexicon_count")
 
 
 class NoMorePuzzlesError(KnowledgeError):
@@ -42,18 +41,20 @@ class Level(StrEnum):
 
 @dataclass(frozen=True)
 class _Recipe:
-    """Among how many of the most familiar solutions to draw, and how to favour clues."""
+    """The share of solutions to draw from, the most familiar first, and what to favour in clues.
 
-    solutions: int
-    first_line: float
-    ambiguity: float
+    A rare clue points at its partner, while a common one could go with anything.
+    """
+
+    solutions: float
+    best_known: float
+    common_clue: float
 
 
-# A rare clue points at its partner, while a common one could go with anything.
 _RECIPES = {
-    Level.EASY: _Recipe(solutions=1200, first_line=3.0, ambiguity=-0.5),
-    Level.MEDIUM: _Recipe(solutions=2800, first_line=2.5, ambiguity=1.0),
-    Level.HARD: _Recipe(solutions=2800, first_line=1.2, ambiguity=3.5),
+    Level.EASY: _Recipe(solutions=0.5, best_known=0.4, common_clue=-0.04),
+    Level.MEDIUM: _Recipe(solutions=1, best_known=0.15, common_clue=0),
+    Level.HARD: _Recipe(solutions=1, best_known=-0.1, common_clue=0.06),
 }
 
 
@@ -74,38 +75,27 @@ class Puzzle:
         return {"clues": self.clues, "solution": self.solution, "links": links_as_json(self.links)}
 
 
+def read_senses() -> dict[str, list[list[str]]]:
+    """Each solution's clues, grouped by sense, the best known first."""
+    lines = (line.partition(":") for line in SENSES_FILE.read_text("utf-8").splitlines() if line)
+    return {
+        solution: [sense.replace(",", " ").split() for sense in senses.split("|")]
+        for solution, _, senses in lines
+    }
+
+
 class PuzzleMaker:
     def __init__(self, solver: Solver) -> None:
-        self._solver = solver
-        self._vocabulary = vocabulary = solver.vocabulary
-        self._profile = profile = dict(zip(PROFILE, vocabulary.profiles.T, strict=True))
-        is_fit = (profile["headword"] > 0) & (vocabulary.group > 0) & (profile["name"] == 0)
-        fit = np.flatnonzero(
-            is_fit & (profile["infinitive"] == 0) & (profile["entry_size"] >= _MIN_ENTRY_SIZE)
-        )
-        familiarity = 3 * profile["lexicon_count"][fit].astype(int) + profile["frequency"][fit] // 2
-        # Short words have more senses, and long ones tend to be dry and abstract.
-        ranked = sorted(
-            (_LETTER_COST * max(len(text), 6) - known, text, word)
-            for known, text, word in zip(
-                familiarity.tolist(), map(self._text, fit.tolist()), fit.tolist(), strict=True
-            )
-        )
-        self._solutions = [
-            (text, word) for _, text, word in ranked if self._could_be_a_solution(text, word)
-        ]
+        self._solver, self._vocabulary = solver, solver.vocabulary
+        self._senses = read_senses() if solver.summary.has_lexicon else {}
+        found = {text: self._vocabulary.find_exact(key(text)) for text in self._senses}
+        self._words = {
+            text: word for text, word in found.items() if word and self._vocabulary.group[word]
+        }
+        self._solutions = sorted(self._words, key=lambda text: -self._commonness(self._words[text]))
 
-    def _could_be_a_solution(self, text: str, word: int) -> bool:
-        """A noun or an adjective: adverbs have no other forms, and participles feel unfair."""
-        inflects = len(self._vocabulary.relatives(word)) > 1 or text.endswith("à")
-        is_participle = self._profile["verb_form"][word] and self._profile["adjective"][word] > 64
-        is_participle = is_participle and text.endswith(("ato", "uto", "ito", "tto", "eso"))
-        return (
-            len(text) in _SOLUTION_LENGTHS and inflects and not is_participle and is_tasteful(text)
-        )
-
-    def _text(self, word: int) -> str:
-        return spell(self._vocabulary.text(word))
+    def _commonness(self, word: int) -> int:
+        return int(self._vocabulary.profiles.item(word, _LEXICON_COUNT))
 
     async def make(
         self,
@@ -114,93 +104,83 @@ class PuzzleMaker:
         allowed: Callable[[str], bool] = lambda _: True,
     ) -> Puzzle:
         """A puzzle whose solution is `allowed`, and which the solver confirms has one answer."""
-        recipe = _RECIPES[level]
-        familiar = self._solutions[: recipe.solutions]
-        for pool in (familiar, self._solutions):
-            options = [(text, word) for text, word in pool if allowed(text)]
-            for text, word in random.choices(options, k=_ATTEMPTS) if options else ():
-                if puzzle := await self._attempt(text, word, recipe, random):
-                    return puzzle
         if not self._solutions:
             raise KnowledgeError("puzzles need the lexicon: run `ghigliottina ingest` to add it")
+        recipe = _RECIPES[level]
+        familiar = self._solutions[: int(recipe.solutions * len(self._solutions))]
+        for pool in (familiar, self._solutions):
+            options = list(filter(allowed, pool))
+            for solution in random.choices(options, k=_ATTEMPTS) if options else ():
+                if puzzle := await self._attempt(solution, recipe, random):
+                    return puzzle
         raise NoMorePuzzlesError("there are no more puzzles with a new solution")
 
-    async def _attempt(
-        self, solution: str, word: int, recipe: _Recipe, random: Random
-    ) -> Puzzle | None:
+    async def _attempt(self, solution: str, recipe: _Recipe, random: Random) -> Puzzle | None:
+        word = self._words[solution]
         links = np.frombuffer((await self._solver.links([word])).get(word, b""), LINK)
-        chosen = await self._choose_links(solution, self._favoured(links, recipe, random))
-        if len(chosen) < FULL_GAME:
-            return None
+        examples = dict(zip(links["answer"].tolist(), links["example"].tolist(), strict=True))
+        offered = self._offered(solution, examples, recipe, random)
+        phrases = await self._solver.phrases([examples[clue] for clue in offered])
+        chosen = self._first_five(solution, {clue: phrases.get(examples[clue]) for clue in offered})
         random.shuffle(chosen)
-        best, *rivals = (
-            await self._solver.solve([link.clue for link in chosen], top=2, tally=False)
-        ).candidates or [None]
-        if not best or best.word != solution or best.confidence < _MIN_CONFIDENCE:
+        if len(chosen) < FULL_GAME or not await self._stands_clear(solution, chosen):
             return None
-        if any(rival and rival.confidence > _MAX_RIVAL for rival in rivals):
+        family = self._vocabulary.family
+        linked = {family.item(word), *family[links["answer"]].tolist()}
+        drawn = random.sample(self._solutions, min(_DECOYS_DRAWN, len(self._solutions)))
+        decoys = [text for text in drawn if family.item(self._words[text]) not in linked][
+            :FULL_GAME
+        ]
+        if len(decoys) < FULL_GAME:
             return None
-        forms = other_forms(solution, self._vocabulary)
-        return Puzzle(solution, tuple(chosen), forms, self._decoys(word, links, random))
-
-    def _favoured(self, links: Array, recipe: _Recipe, random: Random) -> Array:
-        """The solution's best-known links in order of preference, shaken so that puzzles vary."""
-        evidence = dict(zip(EVIDENCE, links["evidence"].T / 255, strict=True))
-        traits = links["evidence"][:, EVIDENCE.index("traits")]
-        profile = {name: column[links["answer"]] / 255 for name, column in self._profile.items()}
-        on_first_line, both_list_it = evidence["clue_line"] == 1, evidence["answer_line"] > 0
-        is_fair = (
-            (evidence["clue_line"] > 0)
-            & (on_first_line | (evidence["answer_line"] >= 0.49))
-            & (evidence["brevity"] >= 0.33)
-            & (traits & Trait.CREDIT != 0)
-            & (profile["frequency"] >= 0.1)
+        return Puzzle(
+            solution, tuple(chosen), other_forms(solution, self._vocabulary), tuple(decoys)
         )
-        merit = (
-            recipe.first_line
-            * (on_first_line * (0.5 + evidence["clue_column"] / 2) + evidence["answer_line"] / 2)
-            + 0.5 * both_list_it
-            + 6 * evidence["brevity"]
-            + recipe.ambiguity * 3 * profile["lexicon_count"].clip(max=0.33)
-            - 0.8 * profile["infinitive"]
-            + np.random.default_rng(random.getrandbits(32)).gumbel(0, 0.45, len(links))
-        )
-        fair = np.flatnonzero(is_fair)
-        return links.take(fair[np.argsort(-merit[fair])[:_CHOICES]])
 
-    async def _choose_links(self, solution: str, links: Array) -> list[Link]:
-        """The first five that are unlike each other, and that give nothing away."""
-        phrases = await self._solver.phrases(links["example"].tolist())
-        vectors = self._vocabulary.vectors_of(links["answer"])
+    def _offered(
+        self, solution: str, linked: dict[int, int], recipe: _Recipe, random: Random
+    ) -> list[int]:
+        """One clue from each sense before a second from any, shaken so that puzzles vary."""
+        senses = []
+        for place, sense in enumerate(self._senses[solution]):
+            found = (self._vocabulary.find_exact(key(clue)) for clue in sense)
+            merits = [
+                (
+                    random.gauss(0, 1)
+                    - recipe.best_known * place
+                    + recipe.common_clue * self._commonness(clue),
+                    clue,
+                )
+                for clue in found
+                if clue and clue in linked
+            ]
+            senses.append(sorted(merits, reverse=True))
+        turns = (sorted(filter(None, turn), reverse=True) for turn in zip_longest(*senses))
+        return [clue for turn in turns for _, clue in turn]
+
+    def _first_five(self, solution: str, phrases: dict[int, str | None]) -> list[Link]:
+        """The first clues that are unlike each other, and that give nothing away."""
+        vectors = self._vocabulary.vectors_of(list(phrases))
         likeness = vectors @ vectors.T
         chosen: dict[int, Link] = {}
         used = {solution}
-        verbs = 0
-        for at, (word, example) in enumerate(
-            zip(links["answer"].tolist(), links["example"].tolist(), strict=True)
-        ):
-            clue, phrase = self._text(word), phrases.get(example, "")
-            is_verb = bool(self._profile["infinitive"][word])
+        for at, (word, phrase) in enumerate(phrases.items()):
+            clue = spell(self._vocabulary.text(word))
             if (
-                len(clue) > 2
-                and clue not in _PREFIXES
-                and verbs + is_verb <= 2
-                and not any(_share_a_stem(clue, other) for other in used)
+                phrase
+                and len(chosen) < FULL_GAME
+                and not any(share_a_stem(clue, other) for other in used)
                 and all(likeness[at, other] < _MAX_LIKENESS for other in chosen)
                 and is_tasteful(phrase)
             ):
                 chosen[at] = Link(clue, phrase)
                 used |= {clue, *map(spell, content_words(phrase))}
-                verbs += is_verb
-            if len(chosen) == FULL_GAME:
-                break
         return list(chosen.values())
 
-    def _decoys(self, word: int, links: Array, random: Random) -> tuple[str, ...]:
-        family = self._vocabulary.family
-        linked = {family.item(word), *family[links["answer"]].tolist()}
-        drawn = random.sample(self._solutions[:2000], min(60, len(self._solutions)))
-        return tuple(text for text, other in drawn if family.item(other) not in linked)[:FULL_GAME]
+    async def _stands_clear(self, solution: str, links: list[Link]) -> bool:
+        solved = await self._solver.solve([link.clue for link in links], top=2, tally=False)
+        chances = {candidate.word: candidate.confidence for candidate in solved.candidates}
+        return chances.pop(solution, 0) >= _MIN_CONFIDENCE and sum(chances.values()) <= _MAX_RIVAL
 
 
 def other_forms(word: str, vocabulary: Vocabulary) -> tuple[str, ...]:
@@ -209,7 +189,7 @@ def other_forms(word: str, vocabulary: Vocabulary) -> tuple[str, ...]:
     return tuple(form for form in forms if form != word)
 
 
-def _share_a_stem(one: str, other: str) -> bool:
+def share_a_stem(one: str, other: str) -> bool:
     shorter, longer = sorted((one, other), key=len)
     stem = shorter[:-1] if len(shorter) > 3 else shorter
     return longer.startswith(stem[:_STEM]) or (len(stem) >= _STEM and stem in longer)

@@ -83,15 +83,7 @@ class Vocabulary:
 
         "meta" may be metà typed in a hurry, and "citta" is città even if a corpus misprints it.
         """
-        bare = unaccent(folded)
-        hashed = np.uint32(zlib.crc32(bare.encode()))
-        at = int(self._hashes.searchsorted(hashed))
-        spellings = {}
-        while at < len(self._hashes) and self._hashes.item(at) == hashed:
-            word = self._hash_order.item(at)
-            if unaccent(text := self.text(word)) == bare:
-                spellings[text] = word
-            at += 1
+        bare, spellings = unaccent(folded), self._spellings_like(folded)
         if len(spellings) < 2:
             return list(spellings.values())
         if folded != bare and folded in spellings and self.paired[spellings[folded]]:
@@ -103,6 +95,21 @@ class Vocabulary:
             if self.popularity(word) >= floor or self.profiles[word, _LEXICON_COUNT] >= _COMMON
         ]
         return likely or list(spellings.values())
+
+    def find_exact(self, folded: str) -> int | None:
+        return self._spellings_like(folded).get(folded)
+
+    def _spellings_like(self, folded: str) -> dict[str, int]:
+        bare = unaccent(folded)
+        hashed = zlib.crc32(bare.encode())
+        at = int(self._hashes.searchsorted(np.uint32(hashed)))
+        spellings = {}
+        while at < len(self._hashes) and self._hashes.item(at) == hashed:
+            word = self._hash_order.item(at)
+            if unaccent(text := self.text(word)) == bare:
+                spellings[text] = word
+            at += 1
+        return spellings
 
     def popularity(self, word: int) -> int:
         profile = self.profiles[word]
@@ -116,7 +123,9 @@ class Vocabulary:
         return relatives
 
     def vectors_of(self, words: Array | list[int]) -> Array:
-        return self.vectors.take(self.vector.take(words), axis=0).astype(np.float32)
+        return self.vectors.take(self.vector.take(np.asarray(words, np.intp)), axis=0).astype(
+            np.float32
+        )
 
     def groups_of(self, families: set[int]) -> list[int]:
         """The groups of those families that can be answers."""

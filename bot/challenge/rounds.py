@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from bot.challenge import scores
 from bot.challenge.database import PlayDatabase, Run
-from bot.challenge.rules import MAX_GUESSES, NO_REPEAT_ROUNDS, Phase, Player, Round
+from bot.challenge.rules import MAX_GUESSES, NO_REPEAT_DAYS, NO_REPEAT_ROUNDS, Phase, Player, Round
 from knowledge.puzzles import Puzzle
 
 _ROUND = TypeAdapter(Round)
@@ -117,7 +117,7 @@ class Rounds:
 
     async def recent_daily_solutions(self) -> set[str]:
         query = "SELECT solution FROM daily_puzzles ORDER BY day DESC LIMIT ?"
-        return {row[0] for row in await self._db.rows(query, NO_REPEAT_ROUNDS)}
+        return {row[0] for row in await self._db.rows(query, NO_REPEAT_DAYS)}
 
     async def set_daily_puzzle(self, day: str, puzzle: Puzzle) -> Puzzle:
         """Returns the day's puzzle, which is another if a chat got there first."""

@@ -19,6 +19,7 @@ MAX_HINTS = 3
 MAX_NEAR_REPLIES = 5
 MAX_MATCH_ROUNDS = 10
 NO_REPEAT_ROUNDS = 500
+NO_REPEAT_DAYS = 365
 # Telegram's clock and ours may differ a little.
 _CLOCK_SLACK = 3
 

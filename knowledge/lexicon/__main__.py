@@ -19,7 +19,9 @@ def tidy(folder: Path) -> None:
     for entry in lexicon.entries(folder):
         first = merged.setdefault(key(entry.headword), entry)
         if first is not entry:
-            first.lines += entry.lines
+            # A name joining a common word's entry keeps its capital.
+            head = "~" if first.headword == entry.headword else entry.headword
+            first.lines += [[phrase.replace("~", head) for phrase in line] for line in entry.lines]
     texts = [
         (
             plain(entry.headword),
