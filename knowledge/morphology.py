@@ -187,8 +187,9 @@ class Morphology:
         """Libera is a verb form too, but "libere" is only an adjective."""
         if not word.endswith("a"):
             return False
-        lemma = self._lemma(plurals(word)[0])
-        return lemma is not None and not self._is_verb(lemma) and stem(lemma) == stem(word)
+        plural = plurals(word)[0]
+        lemma = self._lemma(plural) or plural
+        return lemma != plural and not self._is_verb(lemma) and stem(lemma) == stem(word)
 
     def _is_participle(self, word: str, verb: str) -> bool:
         if word[:-1] == verb[:-3]:

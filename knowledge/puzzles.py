@@ -21,6 +21,7 @@ from knowledge.words import content_words, key, spell
 
 SENSES_FILE = Path(__file__).with_name("senses.txt")
 _ATTEMPTS = 200
+_STARRED_ODDS = 6
 _MAX_LIKENESS = 0.7
 _MIN_CONFIDENCE = 0.7
 _MAX_RIVAL = 0.12
@@ -75,11 +76,21 @@ class Puzzle:
         return {"clues": self.clues, "solution": self.solution, "links": links_as_json(self.links)}
 
 
-def read_senses() -> dict[str, list[list[str]]]:
-    """Each solution's clues, grouped by sense, the best known first."""
+@dataclass(frozen=True)
+class Material:
+    """A solution's clues by sense, the best known first, and its odds of being drawn."""
+
+    senses: list[list[str]]
+    odds: int
+
+
+def read_senses() -> dict[str, Material]:
     lines = (line.partition(":") for line in SENSES_FILE.read_text("utf-8").splitlines() if line)
     return {
-        solution: [sense.replace(",", " ").split() for sense in senses.split("|")]
+        solution.rstrip("*"): Material(
+            [sense.replace(",", " ").split() for sense in senses.split("|")],
+            _STARRED_ODDS if solution.endswith("*") else 1,
+        )
         for solution, _, senses in lines
     }
 
@@ -87,8 +98,8 @@ def read_senses() -> dict[str, list[list[str]]]:
 class PuzzleMaker:
     def __init__(self, solver: Solver) -> None:
         self._solver, self._vocabulary = solver, solver.vocabulary
-        self._senses = read_senses() if solver.summary.has_lexicon else {}
-        found = {text: self._vocabulary.find_exact(key(text)) for text in self._senses}
+        self._material = read_senses() if solver.summary.has_lexicon else {}
+        found = {text: self._vocabulary.find_exact(key(text)) for text in self._material}
         self._words = {
             text: word for text, word in found.items() if word and self._vocabulary.group[word]
         }
@@ -110,7 +121,8 @@ class PuzzleMaker:
         familiar = self._solutions[: int(recipe.solutions * len(self._solutions))]
         for pool in (familiar, self._solutions):
             options = list(filter(allowed, pool))
-            for solution in random.choices(options, k=_ATTEMPTS) if options else ():
+            odds = [self._material[solution].odds for solution in options]
+            for solution in random.choices(options, odds, k=_ATTEMPTS) if options else ():
                 if puzzle := await self._attempt(solution, recipe, random):
                     return puzzle
         raise NoMorePuzzlesError("there are no more puzzles with a new solution")
@@ -142,7 +154,7 @@ class PuzzleMaker:
     ) -> list[int]:
         """One clue from each sense before a second from any, shaken so that puzzles vary."""
         senses = []
-        for place, sense in enumerate(self._senses[solution]):
+        for place, sense in enumerate(self._material[solution].senses):
             found = (self._vocabulary.find_exact(key(clue)) for clue in sense)
             merits = [
                 (

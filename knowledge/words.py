@@ -38,7 +38,7 @@ CLUE_ONLY = frozenset(
     ciò questo questa questi queste quello quella quelli quelle quel quei quegli quale quali qual
     mio mia miei mie tuo tua tuoi tue suo sua suoi sue nostro nostra nostri nostre
     vostro vostra vostri vostre loro ogni qualche alcun alcuni alcune ho hai ha hanno sono
-    sia fa fu va sa so do sto sta dà
+    sia fa fai fu va vai sa sai so do sto sta dà
     """.split()
 )
 

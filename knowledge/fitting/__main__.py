@@ -27,7 +27,7 @@ _LOST = Outcome(None, 0)
 
 async def _fit(bases: dict[str, Path], sets: Games) -> Model:
     """One model for all the given databases, with a report on each."""
-    games = [game for listed in sets.values() for game in listed]
+    games = sets["all"]
     cases: dict[tuple[str, int, Game], Case] = {}
     for base, path in bases.items():
         async with await Solver.open(path, _UNFITTED) as solver:
@@ -40,7 +40,7 @@ async def _fit(bases: dict[str, Path], sets: Games) -> Model:
     for base, path in bases.items():
         print(f"\n{base}, cross-validated")
         async with await Solver.open(path, _UNFITTED) as solver:
-            for name, listed in (sets | {"all": games}).items():
+            for name, listed in sets.items():
                 held = [link for game in listed for link in await misses.links_held(game, solver)]
                 row = _row(name, [outcomes.get((base, FULL_GAME, game), _LOST) for game in listed])
                 print(f"{row}  links held {np.mean(held):.1%}")
@@ -89,9 +89,20 @@ def main() -> None:
     parser.add_argument("games", nargs="+", type=Path, help="files of games with their solutions")
     parser.add_argument("--corpora", required=True, type=Path, help="a folder of corpora to ingest")
     parser.add_argument("--output", type=Path, default=WEIGHTS_FILE, help="where the weights go")
+    parser.add_argument(
+        "--together", nargs="+", default=[], metavar="STEM", help="files to report as one"
+    )
     arguments = parser.parse_args()
     try:
         sets = {path.stem: read_games(path) for path in arguments.games}
+        if unknown := set(arguments.together) - sets.keys():
+            raise KnowledgeError(f"no file of games is named {', '.join(sorted(unknown))}")
+        pooled = {"together": arguments.together, "all": list(sets)}
+        sets |= {
+            name: [g for part in parts for g in sets[part]]
+            for name, parts in pooled.items()
+            if parts
+        }
         with tempfile.TemporaryDirectory() as scratch:
             models = asyncio.run(_refit(sets, arguments.corpora, Path(scratch)))
     except KnowledgeError as error:

@@ -19,7 +19,8 @@ async def links_held(game: Game, solver: Solver) -> list[bool]:
     families = vocabulary.family[vocabulary.find(key(game.solution))]
     held = []
     for clue in solver.read(game.clues):
-        links = np.frombuffer(b"".join((await solver.links(list(clue.forms))).values()), LINK)
+        rows = await solver.links(list(clue.forms))
+        links = np.frombuffer(b"".join(rows[form] for form in clue.forms), LINK)
         held.append(bool(np.isin(vocabulary.family[links["answer"]], families).any()))
     return held
 

@@ -109,6 +109,8 @@ def shortlist(
     positions, words, relations, sizes = clue_forms.T
     links = np.frombuffer(b"".join([rows[word] for word in words.tolist()]), LINK)
     weights = links["evidence"][:, 0] * _DISCOUNTS.take(relations).repeat(sizes) >> 4 | 1
+    if Relation.LESSER_PART in relations.tolist():
+        _halve_partial_links(weights, links["example"], clue_forms.repeat(sizes, axis=0))
     groups = vocabulary.group.take(links["answer"])
 
     # Each family's best link with each clue, whatever the forms.
@@ -155,3 +157,12 @@ def shortlist(
         own >> _POSITION_BITS,
         family >> _POSITION_BITS,
     )
+
+
+def _halve_partial_links(weights: Array, examples: Array, sources: Array) -> None:
+    """A clue of several words is linked as a whole by a phrase that its other words share."""
+    is_lesser = sources[:, 2] == Relation.LESSER_PART
+    for position in set(sources[is_lesser, 0].tolist()):
+        of_clue = sources[:, 0] == position
+        is_whole = np.isin(examples, examples[of_clue & is_lesser]) & ~is_lesser
+        weights[of_clue & ~is_whole] = weights[of_clue & ~is_whole] >> 1 | 1

@@ -1,12 +1,14 @@
 from random import Random
 
+import numpy as np
 import pytest
 
 from knowledge.errors import KnowledgeError
-from knowledge.puzzles import Level, PuzzleMaker
+from knowledge.puzzles import Level, PuzzleMaker, read_senses
+from knowledge.records import LINK
 from knowledge.solver import Solver
 from knowledge.taste import is_tasteful
-from knowledge.words import plain
+from knowledge.words import key, plain
 
 
 @pytest.mark.parametrize("level", Level)
@@ -39,3 +41,19 @@ async def test_puzzles_need_the_lexicon(ingest):
 def test_taste():
     assert not is_tasteful("Pena di MORTE")
     assert is_tasteful("mortadella di Bologna")
+
+
+async def test_every_listed_clue_is_linked_to_its_solution(solver):
+    vocabulary, senses = solver.vocabulary, read_senses()
+    unlinked = []
+    for solution, material in senses.items():
+        word = vocabulary.find_exact(key(solution))
+        linked = set(np.frombuffer((await solver.links([word]))[word], LINK)["answer"].tolist())
+        unlinked += [
+            (solution, c)
+            for group in material.senses
+            for c in group
+            if vocabulary.find_exact(key(c)) not in linked
+        ]
+    assert unlinked == []
+    assert len(senses) >= 2000

@@ -63,7 +63,7 @@ def test_words_that_can_be_answers(morphology, word):
 
 
 @pytest.mark.parametrize(
-    "word", "mangia andavano sarebbe abbaia dormiremo vedete correndo ho non".split()
+    "word", "mangia andavano sarebbe abbaia dormiremo vedete funziona fai correndo ho non".split()
 )
 def test_conjugated_verbs_are_only_clues(morphology, word):
     assert morphology.role(word) is Role.CLUE
