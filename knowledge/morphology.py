@@ -115,6 +115,14 @@ class Morphology:
 
     def family(self, word: str) -> str:
         """The form that stands for all of a word's inflections: rosse → rosso, canta → cantare."""
+        named = self._listed_family(word)
+        # The dictionary keeps a feminine such as "ultima" apart if it can stand as a noun.
+        is_lone_feminine = named.endswith("a") and named not in self._headwords
+        return (
+            named[:-1] + "o" if is_lone_feminine and named[:-1] + "o" in self._headwords else named
+        )
+
+    def _listed_family(self, word: str) -> str:
         if word in self._fixed:
             return self._fixed[word]
         lemma = self._lemma(word)

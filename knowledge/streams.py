@@ -1,6 +1,5 @@
 """Opens a file of any compression and encoding as a stream of text."""
 
-import bz2
 import gzip
 import io
 import lzma
@@ -10,9 +9,17 @@ from typing import IO, Any
 
 from knowledge.errors import KnowledgeError
 
+
+def _open_bzip2(raw: IO[bytes]) -> Any:
+    """The standard library's reader is several times slower than all the rest of an ingest."""
+    import indexed_bzip2
+
+    return indexed_bzip2.open(raw, parallelization=0)
+
+
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
+    b"BZh": _open_bzip2,
     b"\xfd7zXZ": lzma.open,
 }
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -31,6 +38,11 @@ def decompressed(raw: io.BufferedReader) -> IO[bytes]:
         (opener for mark, opener in _DECOMPRESSORS.items() if magic.startswith(mark)), None
     )
     return opener(raw) if opener else raw
+
+
+def bytes_consumed(raw: IO[bytes], stream: IO[bytes]) -> int:
+    """The bzip2 reader keeps its own position, in bits."""
+    return int(stream.tell_compressed() // 8) if hasattr(stream, "tell_compressed") else raw.tell()
 
 
 def as_text(stream: IO[bytes]) -> io.TextIOWrapper:

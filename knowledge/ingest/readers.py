@@ -4,8 +4,8 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -15,7 +15,7 @@ from knowledge.errors import KnowledgeError
 from knowledge.ingest import lists, markup
 from knowledge.ingest.threads import read_ahead
 from knowledge.records import Kind
-from knowledge.streams import UnreadableError, as_text, blocks, decompressed
+from knowledge.streams import UnreadableError, as_text, blocks, bytes_consumed, decompressed
 
 _HEAD_CHARACTERS = 1 << 16
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini"}
@@ -64,6 +64,8 @@ def _problems_named(name: str) -> Iterator[None]:
         raise KnowledgeError(f"{name} {error}") from error
     except (
         EOFError,
+        RuntimeError,
+        ValueError,
         zlib.error,
         lzma.LZMAError,
         zipfile.BadZipFile,
@@ -79,21 +81,22 @@ def read(path: Path, kind: Kind | None = None, name: str | None = None) -> Itera
     """Open a file. `kind` matters for plain text alone, since other formats tell theirs."""
     name = name or str(path)
 
-    def guarded(batches: Iterator[Any]) -> Iterator[Any]:
+    def guarded(batches: Iterator[Any]) -> Generator[Any, None, None]:
         with _problems_named(name):
             yield from read_ahead(batches)
 
-    with _problems_named(name):
-        size = path.stat().st_size
-        raw = path.open("rb")
-    with raw:
+    with ExitStack() as opened:
         with _problems_named(name):
-            if raw.peek(4).startswith(b"PK\x03\x04"):
+            size = path.stat().st_size
+            raw = opened.enter_context(path.open("rb"))
+            stream = opened.enter_context(decompressed(raw))
+            if stream is raw and raw.peek(4).startswith(b"PK\x03\x04"):
                 kind, batches = Kind.TEXT, markup.epub(raw)
             else:
-                text = as_text(decompressed(raw))
-                kind, batches = _read_text(text, kind, path)
-        yield Reading(kind, guarded(batches), lambda: raw.tell() / size)
+                kind, batches = _read_text(opened.enter_context(as_text(stream)), kind, path)
+        # Closed first, so that nothing is still reading ahead when the file is.
+        batches = opened.enter_context(closing(guarded(batches)))
+        yield Reading(kind, batches, lambda: bytes_consumed(raw, stream) / size)
 
 
 def _read_text(text: IO[str], kind: Kind | None, path: Path) -> tuple[Kind, Iterator[Any]]:

@@ -71,7 +71,8 @@ def test_conjugated_verbs_are_only_clues(morphology, word):
 
 @pytest.mark.parametrize(
     "forms",
-    ["rosso rossa rossi rosse", "uomo uomini", "danno danni", "fatto fatta fatti", "tre 3",
+    ["rosso rossa rossi rosse", "uomo uomini", "ultimo ultima ultime",
+     "danno danni", "fatto fatta fatti", "tre 3",
      "cantare cantano", "mangiare mangiarsi", "bello bel bellissima"],
 )  # fmt: skip
 def test_families(morphology, forms):
