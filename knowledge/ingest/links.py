@@ -24,6 +24,9 @@ from knowledge.records import (
 _RANGE_PAIRS = 1_000_000
 # A word keeps about this many links that only running text supports, at the most.
 _TEXT_LINKS = 1500
+_WELL_KNOWN = 60
+_STRONG_PMI = 3
+_STRONG_COUNT = 3
 _HEADS = Trait.WORD_IS_HEAD | Trait.OTHER_IS_HEAD
 
 
@@ -96,15 +99,26 @@ class _Range:
 
         totals = np.empty(size, OCCURRENCE)
         totals["answer"], totals["count"] = self._answers, sum(counts.values())
-        is_frequent = counts[Kind.TEXT] * _TEXT_LINKS >= self._census.totals[Kind.TEXT][self._words]
-        kept = np.flatnonzero(
-            (evidence["brevity"] > 0) | (is_frequent & (evidence["text_pmi"] > 0))
-        )
+        kept = np.flatnonzero(self._is_worth_keeping(counts[Kind.TEXT]))
         links = np.empty(len(kept), LINK)
         links["answer"], links["example"] = self._answers[kept], examples[kept] & EXAMPLE_MASK
         for column, name in enumerate(EVIDENCE):
             links["evidence"][:, column] = evidence[name].take(kept)
         return Merged(self._words[kept], links, self._words, totals)
+
+    def _is_worth_keeping(self, seen: Array) -> Array:
+        """Between words that the lexicon knows well, only a strong corpus link adds anything."""
+        evidence, totals = self._evidence, self._census.totals
+        known = totals[Kind.LEXICON]
+        is_well_known = (
+            np.minimum(known.take(self._words), known.take(self._answers)) >= _WELL_KNOWN
+        )
+        is_frequent = seen * _TEXT_LINKS >= totals[Kind.TEXT].take(self._words)
+        is_curated = (evidence["direct"] | evidence["incidental"] | evidence["listed"]) > 0
+        is_strong = (evidence["text_pmi"] >= _STRONG_PMI * PMI_STEPS) & (seen >= _STRONG_COUNT)
+        is_any = (evidence["brevity"] > 0) | (is_frequent & (evidence["text_pmi"] > 0))
+        worth: Array = np.where(is_well_known, is_curated | is_strong, is_any)
+        return worth
 
     def _add_phrases(self, kind: Kind, pairs: Array, rows: Array) -> None:
         evidence, traits = self._evidence, pairs["traits"]
