@@ -93,6 +93,13 @@ def _groups(text: str) -> list[list[str]]:
     if text.count(":") == 1 and len(text.partition(":")[2].split()) >= FULL_GAME:
         text = text.partition(":")[2]
     text = _QUOTED.sub(r",\1,", text)
+    text = re.sub(r"(?<![\w.])s\. ?(?=\w{3})", "san ", text)
+    for separator in "\n;,":
+        parts = [part for part in text.split(separator) if re.search(r"[^\W_]", part)]
+        if len(parts) == FULL_GAME:
+            # One separator makes five clues by itself, so other marks lie inside them.
+            text = ",".join(re.sub(r"[^\w'-]|_| -|- ", " ", part) for part in parts)
+            break
     if len(re.findall(r"\w-\w", text)) > 2 or not re.search(r"[^\w'-]", text.strip()):
         text = text.replace("-", " " if text.count("-") == 1 else ",")
     groups: list[list[str]] = [[]]

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import zip_longest
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from knowledge.errors import KnowledgeError
-from knowledge.records import LINK, PROFILE
+from knowledge.records import EVIDENCE, LINK, PROFILE, Array
 from knowledge.solver import Link, Solver
 from knowledge.solver.model import FULL_GAME
 from knowledge.solver.results import links_as_json
@@ -21,7 +20,9 @@ from knowledge.words import content_words, key, spell
 
 SENSES_FILE = Path(__file__).with_name("senses.txt")
 _ATTEMPTS = 200
-_STARRED_ODDS = 6
+_STARRED_ODDS = 15
+_SHAKE = 0.7
+_SAME_SENSE_COST = 2
 _MAX_LIKENESS = 0.7
 _MIN_CONFIDENCE = 0.7
 _MAX_RIVAL = 0.12
@@ -48,14 +49,14 @@ class _Recipe:
     """
 
     solutions: float
-    best_known: float
+    fame: float
     common_clue: float
 
 
 _RECIPES = {
-    Level.EASY: _Recipe(solutions=0.5, best_known=0.4, common_clue=-0.04),
-    Level.MEDIUM: _Recipe(solutions=1, best_known=0.15, common_clue=0),
-    Level.HARD: _Recipe(solutions=1, best_known=-0.1, common_clue=0.06),
+    Level.EASY: _Recipe(solutions=0.5, fame=3, common_clue=-0.02),
+    Level.MEDIUM: _Recipe(solutions=1, fame=2.5, common_clue=0),
+    Level.HARD: _Recipe(solutions=1, fame=2, common_clue=0.05),
 }
 
 
@@ -131,7 +132,7 @@ class PuzzleMaker:
         word = self._words[solution]
         links = np.frombuffer((await self._solver.links([word])).get(word, b""), LINK)
         examples = dict(zip(links["answer"].tolist(), links["example"].tolist(), strict=True))
-        offered = self._offered(solution, examples, recipe, random)
+        offered = self._offered(solution, links, recipe, random)
         phrases = await self._solver.phrases([examples[clue] for clue in offered])
         chosen = self._first_five(solution, {clue: phrases.get(examples[clue]) for clue in offered})
         random.shuffle(chosen)
@@ -149,26 +150,23 @@ class PuzzleMaker:
             solution, tuple(chosen), other_forms(solution, self._vocabulary), tuple(decoys)
         )
 
-    def _offered(
-        self, solution: str, linked: dict[int, int], recipe: _Recipe, random: Random
-    ) -> list[int]:
-        """One clue from each sense before a second from any, shaken so that puzzles vary."""
-        senses = []
-        for place, sense in enumerate(self._material[solution].senses):
+    def _offered(self, solution: str, links: Array, recipe: _Recipe, random: Random) -> list[int]:
+        """Well-known links from different senses first, shaken so that puzzles vary."""
+        evidence = dict(zip(EVIDENCE, links["evidence"].T / 255, strict=True))
+        # High on the solution's first line, and early in the clue's own entry.
+        fame = (evidence["clue_line"] == 1) * evidence["clue_column"] + evidence["answer_line"]
+        fame_of = dict(zip(links["answer"].tolist(), fame.tolist(), strict=True))
+
+        def merit(clue: int) -> float:
+            favour = recipe.fame * fame_of[clue] + recipe.common_clue * self._commonness(clue)
+            return random.gauss(favour, _SHAKE)
+
+        offers = []
+        for sense in self._material[solution].senses:
             found = (self._vocabulary.find_exact(key(clue)) for clue in sense)
-            merits = [
-                (
-                    random.gauss(0, 1)
-                    - recipe.best_known * place
-                    + recipe.common_clue * self._commonness(clue),
-                    clue,
-                )
-                for clue in found
-                if clue and clue in linked
-            ]
-            senses.append(sorted(merits, reverse=True))
-        turns = (sorted(filter(None, turn), reverse=True) for turn in zip_longest(*senses))
-        return [clue for turn in turns for _, clue in turn]
+            merits = sorted(((merit(c), c) for c in found if c and c in fame_of), reverse=True)
+            offers += [(value - _SAME_SENSE_COST * at, c) for at, (value, c) in enumerate(merits)]
+        return [clue for _, clue in sorted(offers, reverse=True)]
 
     def _first_five(self, solution: str, phrases: dict[int, str | None]) -> list[Link]:
         """The first clues that are unlike each other, and that give nothing away."""

@@ -35,7 +35,7 @@ async def _serving(bench, folder, **options):
 def _send_games(bench, telegram, numbers):
     for number in numbers:
         Person(telegram, 1000 + number % _CHATS).say(
-            ", ".join(bench.games[number % len(bench.games)])
+            "\n".join(bench.games[number % len(bench.games)])
         )
 
 

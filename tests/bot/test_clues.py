@@ -7,6 +7,7 @@ from bot.clues import CluesError, Problem, parse_clues
 FIVE = ["punto", "saggio", "arte", "occhio", "città"]
 KNOWN = {
     "san pietro": 3,
+    "san marco": 3,
     "vasco rossi": 3,
     "carta di credito": 2,
     "gratta e vinci": 2,
@@ -67,6 +68,8 @@ async def test_five_clues_however_typed(text):
         ("1 re 2 sette 3 4 4 mare 5 nani", "re|sette|4|mare|nani"),
         ("arte, a, e, mano, punto", "arte|a|e|mano|punto"),
         ("1.000 miglia lire", "1000|miglia|lire"),
+        ("S.Marco, s. rocco, arte", "san marco|san rocco|arte"),
+        ("arte\nsole, mare\nw.c.\nmano\npunto", "arte|sole mare|w c|mano|punto"),
         ("punto e saggio", "punto|saggio"),
         ("punto critico", "punto|critico"),
         ("punto saggio punto", "punto|saggio"),
