@@ -32,10 +32,13 @@ async def stale_button(event: Event) -> None:
 async def migrated(update: Update, context: Context) -> None:
     """Telegram announces it in both the old chat and the new, and either may come first."""
     assert update.message
-    old = update.message.migrate_from_chat_id or update.message.chat_id
-    await context.bot_data.host.migrate(
-        old, update.message.migrate_to_chat_id or update.message.chat_id
-    )
+    host, message = context.bot_data.host, update.message
+    if message.migrate_to_chat_id:
+        await host.migrate(message.chat_id, message.migrate_to_chat_id)
+    elif message.migrate_from_chat_id:
+        # The old chat may be in the middle of posting a round.
+        async with host.locks[message.migrate_from_chat_id]:
+            await host.migrate(message.migrate_from_chat_id, message.chat_id)
 
 
 async def membership_changed(update: Update, context: Context) -> None:

@@ -102,7 +102,7 @@ class Person:
         self.telegram.push(edited_message=message | {"text": text, "edit_date": int(time.time())})
 
     def press(self, sent, label):
-        (data,) = [data for text, data in sent.buttons.items() if label in text]
+        data = sent.buttons[min((text for text in sent.buttons if label in text), key=len)]
         number = str(next(self.telegram.message_ids))
         message = self.telegram.as_message(sent)
         query = {
