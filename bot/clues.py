@@ -12,12 +12,13 @@ from knowledge.solver.solver import MAX_CLUE_LENGTH
 from knowledge.words import ARTICLES, GLUE_CODES, fold, spell, tokens, words
 
 MAX_MESSAGE_LENGTH = 500
+_MAX_WORDS = 24
 _MAX_PIECES = 12
 _MAX_SPAN = 4
-_PHRASE = 2
 
-# 0 for words that are not known together, up to 3 for a name.
+# 0 for words that are not known together, or else one of the grades below.
 Familiarity = Callable[[str], Awaitable[int]]
+_IN_A_PHRASE, _PHRASE, _NAME = 1, 2, 3
 
 _LABEL = r"(?:indizio|parola|clue|word)"
 _HEADING_WORD = r"(?:indizi|parole|ghigliottina|clues|words)"
@@ -33,6 +34,7 @@ _PIECE = re.compile(r"[^\W_]+(?:['-][^\W_]+)*'?|[^\w ]|_")
 _APOSTROPHES = str.maketrans("’‘`´ʼ\t\xa0", "'''''\n ")
 _CONJUNCTIONS = {"e", "ed", "and"}
 _SAINTS = {"san", "sant'"}
+_MODIFIERS = {"non", "senza", "più", "piu"}
 _SMALL_TALK = set(
     "ciao salve tutti mille va buongiorno buonasera grazie come cosa perchè chi sei stai funziona "
     "hi hello thanks how what who you".split()
@@ -70,7 +72,7 @@ async def parse_clues(text: str, familiarity: Familiarity, *, fewest: int = 2) -
     elif len(groups) > FULL_GAME:
         raise CluesError(Problem.UNCLEAR)
     else:
-        clues = await _regroup(groups, familiarity)
+        clues = await _Grouping(groups, familiarity).clues()
     if any(len(clue) > MAX_CLUE_LENGTH for clue in clues):
         raise CluesError(Problem.TOO_LONG)
     clues = list(dict.fromkeys(clues))
@@ -156,63 +158,125 @@ def _accented(word: str) -> str:
 
 
 def _pieces(number: int, group: list[str]) -> list[_Piece]:
-    """Bind what grammar binds: an article or "san" to the next word, a preposition to both."""
+    """Each word, with the articles, prepositions or "san" before it. An "e" only parts them."""
     pieces: list[_Piece] = []
     is_open = False
     for at, word in enumerate(group):
         is_inside = at + 1 < len(group)
-        if word in _CONJUNCTIONS and pieces and is_inside and not is_open:
-            continue
-        first = tokens(word)[0]
-        is_glue = word in GLUE_CODES and is_inside
-        is_preposition = first in GLUE_CODES and first not in ARTICLES and first != "c'"
-        if pieces and (is_open or (is_preposition and (is_glue or "'" in word[:-1]))):
+        if is_open:
             pieces[-1] = _Piece(number, pieces[-1].start, at + 1)
+        elif word in _CONJUNCTIONS and pieces and is_inside:
+            continue
         else:
             pieces.append(_Piece(number, at, at + 1))
-        is_open = is_glue or word in _SAINTS
+        is_open = word in GLUE_CODES or word in _SAINTS
     return pieces
 
 
-async def _regroup(groups: list[list[str]], familiarity: Familiarity) -> list[str]:
-    """Make up to five clues out of fewer than five groups."""
+class _Grouping:
+    """Makes up to five clues out of fewer than five groups."""
 
-    def text(first: _Piece, last: _Piece) -> str:
-        return _clue(groups[first.group][first.start : last.end])
+    def __init__(self, groups: list[list[str]], familiarity: Familiarity) -> None:
+        self._groups = groups
+        self._familiarity = familiarity
 
-    if sum(map(len, groups)) > _MAX_PIECES * 2:
-        raise CluesError(Problem.UNCLEAR)
-    pieces: list[_Piece] = []
-    for number, group in enumerate(groups):
-        whole = _Piece(number, 0, len(group))
-        # A separator hints that a group is one clue; a message of two words needs more proof.
-        needed = 1 if len(groups) > 1 else _PHRASE + (len(group) == 2)
-        is_one = 1 < len(group) <= _MAX_SPAN and await familiarity(text(whole, whole)) >= needed
-        pieces += [whole] if is_one else _pieces(number, group)
+    async def clues(self) -> list[str]:
+        if sum(map(len, self._groups)) > _MAX_WORDS:
+            raise CluesError(Problem.UNCLEAR)
+        pieces = await self._joined(await self._first_pieces(), self._is_set_phrase)
+        if len(pieces) < FULL_GAME:
+            if await self._has_small_word_as_clue(pieces):
+                return [_clue([word]) for word in self._groups[0]]
+            pieces = await self._joined(pieces, self._is_likely_one)
+        elif len(pieces) > FULL_GAME:
+            pieces = await self._best_five(pieces)
+        return [self._text([piece]) for piece in pieces]
 
-    if len(pieces) < FULL_GAME and len(groups) == 1 and len(groups[0]) == FULL_GAME:
-        # A small word that binds nothing known is itself one of five clues.
-        bound = [text(piece, piece) for piece in pieces if " " in text(piece, piece)]
-        if bound and not any([await familiarity(clue) for clue in bound]):
-            return [_clue([word]) for word in groups[0]]
-    if len(pieces) <= FULL_GAME:
-        return [text(piece, piece) for piece in pieces]
-    if len(pieces) > _MAX_PIECES:
-        raise CluesError(Problem.UNCLEAR)
+    def _text(self, run: list[_Piece]) -> str:
+        return _clue(self._groups[run[0].group][run[0].start : run[-1].end])
 
-    known = {
-        (start, end): await familiarity(text(pieces[start], pieces[end - 1]))
-        for start in range(len(pieces))
-        for end in range(start + 2, min(start + _MAX_SPAN, len(pieces)) + 1)
-        if pieces[start].group == pieces[end - 1].group
-    }
-    readings = sorted(
-        (sorted(known[span] for span in pairwise(cuts) if span in known), cuts)
-        for cuts in _cuts((0,), len(pieces), known)
-    )
-    if not readings or (len(readings) > 1 and readings[-1][0] == readings[-2][0]):
-        raise CluesError(Problem.UNCLEAR)
-    return [text(pieces[start], pieces[end - 1]) for start, end in pairwise(readings[-1][1])]
+    async def _grade(self, run: list[_Piece]) -> int:
+        return await self._familiarity(self._text(run))
+
+    async def _first_pieces(self) -> list[_Piece]:
+        pieces: list[_Piece] = []
+        for number, group in enumerate(self._groups):
+            whole = [_Piece(number, 0, len(group))]
+            # A separator hints that a group is one clue; a message of two words needs more proof.
+            alone = _NAME if len(group) == 2 else _PHRASE
+            needed = _IN_A_PHRASE if len(self._groups) > 1 else alone
+            is_one = 1 < len(group) <= _MAX_SPAN and await self._grade(whole) >= needed
+            pieces += whole if is_one else _pieces(number, group)
+        return pieces
+
+    def _is_chained(self, run: list[_Piece]) -> bool:
+        """Whether a preposition leads to each piece after the first: "carta", "di credito"."""
+        for piece in run[1:]:
+            first, *rest = tokens(" ".join(self._groups[piece.group][piece.start : piece.end]))
+            if not rest or first not in GLUE_CODES or first in (*ARTICLES, "c'"):
+                return False
+        return True
+
+    async def _is_set_phrase(self, run: list[_Piece]) -> bool:
+        return self._is_chained(run) and await self._grade(run) >= _PHRASE
+
+    async def _is_likely_one(self, run: list[_Piece]) -> bool:
+        return await self._grade(run) >= (_IN_A_PHRASE if self._is_chained(run) else _NAME)
+
+    async def _joined(
+        self, pieces: list[_Piece], is_one: Callable[[list[_Piece]], Awaitable[bool]]
+    ) -> list[_Piece]:
+        """With each run of pieces that passes the test made one, the longest first."""
+        pieces = list(pieces)
+        start = 0
+        while start < len(pieces):
+            for end in reversed(_run_ends(pieces, start)):
+                if await is_one(pieces[start:end]):
+                    pieces[start:end] = [_spanning(pieces[start:end])]
+                    break
+            start += 1
+        return pieces
+
+    async def _has_small_word_as_clue(self, pieces: list[_Piece]) -> bool:
+        """Among just five words, one that is part of nothing known is a clue itself."""
+        if [len(group) for group in self._groups] != [FULL_GAME]:
+            return False
+        bound = [[piece] for piece in pieces if " " in self._text([piece])]
+        chains = [list(pair) for pair in pairwise(pieces) if self._is_chained(list(pair))]
+        return bool(bound) and not any([await self._grade(run) for run in bound + chains])
+
+    async def _grade_with_grammar(self, run: list[_Piece]) -> int:
+        """A chain, "non" and its word, or a word said twice count as a phrase, known or not."""
+        first, *rest = (self._text([piece]) for piece in run)
+        is_bound = self._is_chained(run) or (len(rest) == 1 and first in (*_MODIFIERS, *rest))
+        return max(await self._grade(run), _PHRASE if is_bound else 0)
+
+    async def _best_five(self, pieces: list[_Piece]) -> list[_Piece]:
+        """The one reading whose least familiar clue is the most familiar."""
+        if len(pieces) > _MAX_PIECES:
+            raise CluesError(Problem.UNCLEAR)
+        known = {
+            (start, end): await self._grade_with_grammar(pieces[start:end])
+            for start in range(len(pieces))
+            for end in _run_ends(pieces, start)
+        }
+        readings = sorted(
+            (sorted(known[span] for span in pairwise(cuts) if span in known), cuts)
+            for cuts in _cuts((0,), len(pieces), known)
+        )
+        if not readings or (len(readings) > 1 and readings[-1][0] == readings[-2][0]):
+            raise CluesError(Problem.UNCLEAR)
+        return [_spanning(pieces[start:end]) for start, end in pairwise(readings[-1][1])]
+
+
+def _run_ends(pieces: list[_Piece], start: int) -> list[int]:
+    """Where a clue of several pieces can end."""
+    ends = range(start + 2, min(start + _MAX_SPAN, len(pieces)) + 1)
+    return [end for end in ends if pieces[end - 1].group == pieces[start].group]
+
+
+def _spanning(run: list[_Piece]) -> _Piece:
+    return _Piece(run[0].group, run[0].start, run[-1].end)
 
 
 def _cuts(

@@ -73,6 +73,15 @@ async def test_five_clues_however_typed(text):
         ("punto e saggio", "punto|saggio"),
         ("punto critico", "punto|critico"),
         ("punto saggio punto", "punto|saggio"),
+        ("vasco rossi arte mano", "vasco rossi|arte|mano"),
+        ("arte mano al volo punto occhio", "arte|mano|al volo|punto|occhio"),
+        ("arte vasco rossi mano punto al volo", "arte|vasco rossi|mano|punto|al volo"),
+        ("arte mano al volo", "arte|mano|al volo"),
+        ("arte carta di credito mano occhio", "arte|carta di credito|mano|occhio"),
+        ("arte mano pane di segale punto occhio", "arte|mano|pane di segale|punto|occhio"),
+        ("arte mano non dire punto occhio", "arte|mano|non dire|punto|occhio"),
+        ("arte mano senza punto occhio", "arte|mano|senza|punto|occhio"),
+        ("arte mano tam tam punto occhio", "arte|mano|tam tam|punto|occhio"),
     ],
 )
 async def test_what_goes_together(text, expected):
@@ -89,6 +98,7 @@ async def test_what_goes_together(text, expected):
         ("ciao, come stai?", Problem.NO_CLUES),
         ("uno due tre quattro cinque sette", Problem.UNCLEAR),
         ("punto critico mano morta arte occhio", Problem.UNCLEAR),
+        ("mano morta pane di segale arte occhio", Problem.UNCLEAR),
         ("a1, a2, a3, a4, a5, a6", Problem.UNCLEAR),
         ("parola " * 100, Problem.TOO_LONG),
         ("x" * 61 + " arte", Problem.TOO_LONG),
