@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
@@ -24,9 +25,21 @@ _LABEL = r"(?:indizio|parola|clue|word)"
 _HEADING_WORD = r"(?:indizi|parole|ghigliottina|clues|words)"
 _HEADING = re.compile(
     rf"^[^:\n]*\b{_HEADING_WORD}\b[^:\n]{{0,30}}:"
-    rf"|^\W*(?:(?:ecco|gli|la|the|[5]|cinque)\s+)*(?:indizi|clues|ghigliottina(?=.*\n))\b"
+    rf"|^\W*(?:(?:ecco|gli|la|the|[5]|cinque)\s+)*(?:indizi|clues|ghigliottina(?=.*\n))\b(?!,)"
     r"(?:\s+(?:sono|are|di\s+(?:oggi|stasera)|del\s+[\d/.-]+))*"
 )
+_GREETINGS = "ciao salve buongiorno buonasera hi hello".split()
+# What may surround five clues. Any of it can be a clue too, so it goes only if five remain.
+_OPENING = rf"(?:{'|'.join(_GREETINGS)}|bot|aiuto|aiutami|risolvi|solve|ecco|le parole(?: sono)?)"
+_WRAPPING = re.compile(
+    rf"\A.*\b(?:{_HEADING_WORD}|{_OPENING}|oggi|stasera|today|tonight)\b.*\n(?=\s*(?:.+\n+){{4}}.)"
+    rf"|\A(?:\W*{_OPENING}\b)+"
+    r"|(?:\b(?:grazie(?: mille)?|per favore|thanks|please)|€ ?[\d.]+|\b[\d.]+ ?€)\W*\Z",
+    re.IGNORECASE,
+)
+_LETTERED = re.compile(r"(?<![\w.'])[a-e][.)](?!\w\.)")
+# How a clue that follows earlier ones may start: "4. occhio", "e occhio".
+_CONTINUATION = re.compile(r"\A\W*(?:[1-5][.)] *|ed? (?=\S+\Z))(?=[^\W\d][\w' ]*\Z)")
 _NUMBERED_LABEL = re.compile(rf"\b{_LABEL}\s*[1-5]\s*[:.)-]")
 _KEYCAP = re.compile(r"\d\ufe0f?\u20e3")
 _QUOTED = re.compile(r"(?<![\w'])'([^'\n]+(?:'\w[^'\n]*)*)'(?!\w)")
@@ -35,9 +48,9 @@ _APOSTROPHES = str.maketrans("’‘`´ʼ\t\xa0", "'''''\n ")
 _CONJUNCTIONS = {"e", "ed", "and"}
 _SAINTS = {"san", "sant'"}
 _MODIFIERS = {"non", "senza", "più", "piu"}
-_SMALL_TALK = set(
-    "ciao salve tutti mille va buongiorno buonasera grazie come cosa perchè chi sei stai funziona "
-    "hi hello thanks how what who you".split()
+_COURTESIES = {*_GREETINGS, "grazie", "ok", "thanks"}
+_SMALL_TALK = _COURTESIES | set(
+    "tutti mille va come cosa perchè chi sei stai sai funziona how what who you".split()
 )
 
 
@@ -66,13 +79,7 @@ async def parse_clues(text: str, familiarity: Familiarity, *, fewest: int = 2) -
     """The clues in a message. Where only spaces part them, known expressions stay together."""
     if len(text) > MAX_MESSAGE_LENGTH:
         raise CluesError(Problem.TOO_LONG)
-    groups = _groups(text)
-    if len(groups) == FULL_GAME:
-        clues = [_clue(group) for group in groups]
-    elif len(groups) > FULL_GAME:
-        raise CluesError(Problem.UNCLEAR)
-    else:
-        clues = await _Grouping(groups, familiarity).clues()
+    clues = await _unwrapped(text, familiarity) or await _read(_groups(text), familiarity)
     if any(len(clue) > MAX_CLUE_LENGTH for clue in clues):
         raise CluesError(Problem.TOO_LONG)
     clues = list(dict.fromkeys(clues))
@@ -81,9 +88,33 @@ async def parse_clues(text: str, familiarity: Familiarity, *, fewest: int = 2) -
     return clues
 
 
+async def _unwrapped(text: str, familiarity: Familiarity) -> list[str] | None:
+    """The five clues that are left without a greeting, a title line, thanks or the prize."""
+    bare = _WRAPPING.sub("", text)
+    if bare == text:
+        return None
+    groups = _groups(bare)
+    if len(groups) < FULL_GAME == len(_groups(text)):
+        return None
+    with suppress(CluesError):
+        if len(clues := await _read(groups, familiarity)) == FULL_GAME:
+            return clues
+    return None
+
+
+async def _read(groups: list[list[str]], familiarity: Familiarity) -> list[str]:
+    if len(groups) > FULL_GAME:
+        raise CluesError(Problem.UNCLEAR)
+    if len(groups) == FULL_GAME:
+        return [_clue(group) for group in groups]
+    return await _Grouping(groups, familiarity).clues()
+
+
 def _is_small_talk(clues: list[str]) -> bool:
     typed = words(" ".join(clues))
-    return len(clues) < FULL_GAME and 2 * sum(word in _SMALL_TALK for word in typed) > len(typed)
+    # By itself, "mille" or "sei" is likelier the next clue.
+    chat = _SMALL_TALK if len(typed) > 1 else _COURTESIES
+    return len(clues) < FULL_GAME and 2 * sum(word in chat for word in typed) > len(typed)
 
 
 def _groups(text: str) -> list[list[str]]:
@@ -94,7 +125,10 @@ def _groups(text: str) -> list[list[str]]:
     text = _HEADING.sub("", _NUMBERED_LABEL.sub(",", _KEYCAP.sub(",", text)), count=1)
     if text.count(":") == 1 and len(text.partition(":")[2].split()) >= FULL_GAME:
         text = text.partition(":")[2]
-    text = _QUOTED.sub(r",\1,", text)
+    if "".join(mark[0] for mark in _LETTERED.findall(text)) in ("ab", "abc", "abcd", "abcde"):
+        text = _LETTERED.sub(",", text)
+    text = _QUOTED.sub(r",\1,", _CONTINUATION.sub("", text))
+    text = re.sub(r"(?<![\w.])s\. ?(?=[aeiou]\w{2})", "sant'", text)
     text = re.sub(r"(?<![\w.])s\. ?(?=\w{3})", "san ", text)
     for separator in "\n;,":
         parts = [part for part in text.split(separator) if re.search(r"[^\W_]", part)]

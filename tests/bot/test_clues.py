@@ -43,6 +43,13 @@ async def familiarity(expression):
         "il punto, saggio, l'arte, un occhio, la città",
         "punto\tsaggio\tarte\tocchio\tcittà",
         "punto: saggio: arte: occhio: città",
+        "a) punto b) saggio c) arte d) occhio e) città",
+        "A. punto\nB. saggio\nC. arte\nD. occhio\nE. città",
+        "Ciao! punto, saggio, arte, occhio, città. Grazie!",
+        "ciao bot risolvi punto saggio arte occhio città per favore",
+        "Le parole sono punto saggio arte occhio città",
+        "Ghigliottina del 12 gennaio\npunto\nsaggio\narte\nocchio\ncittà",
+        "Stasera 12/01\n\nPUNTO\nSAGGIO\nARTE\nOCCHIO\nCITTÀ\n€ 160.000",
     ],
 )
 async def test_five_clues_however_typed(text):
@@ -73,6 +80,11 @@ async def test_five_clues_however_typed(text):
         ("punto e saggio", "punto|saggio"),
         ("punto critico", "punto|critico"),
         ("punto saggio punto", "punto|saggio"),
+        ("ciao arte mano punto grazie", "ciao|arte|mano|punto|grazie"),
+        ("ciao, tizio caio, mano, punto, arte", "ciao|tizio caio|mano|punto|arte"),
+        ("oggi\narte\nmano\npunto\nocchio", "oggi|arte|mano|punto|occhio"),
+        ("indizi, arte, mano, punto, occhio", "indizi|arte|mano|punto|occhio"),
+        ("S.Anna, arte", "sant'anna|arte"),
         ("vasco rossi arte mano", "vasco rossi|arte|mano"),
         ("arte mano al volo punto occhio", "arte|mano|al volo|punto|occhio"),
         ("arte vasco rossi mano punto al volo", "arte|vasco rossi|mano|punto|al volo"),
@@ -89,6 +101,14 @@ async def test_what_goes_together(text, expected):
 
 
 @pytest.mark.parametrize(
+    ("text", "clue"),
+    [("4. occhio", "occhio"), ("5) al volo", "al volo"), ("e arte", "arte"), ("mille", "mille")],
+)
+async def test_a_clue_that_comes_by_itself(text, clue):
+    assert await parse_clues(text, familiarity, fewest=1) == [clue]
+
+
+@pytest.mark.parametrize(
     ("text", "problem"),
     [
         ("", Problem.NO_CLUES),
@@ -96,6 +116,7 @@ async def test_what_goes_together(text, expected):
         ("🙂 !!", Problem.NO_CLUES),
         ("ciao come stai?", Problem.NO_CLUES),
         ("ciao, come stai?", Problem.NO_CLUES),
+        ("ok grazie", Problem.NO_CLUES),
         ("uno due tre quattro cinque sette", Problem.UNCLEAR),
         ("punto critico mano morta arte occhio", Problem.UNCLEAR),
         ("mano morta pane di segale arte occhio", Problem.UNCLEAR),
