@@ -5,6 +5,7 @@ from collections import OrderedDict
 from dataclasses import dataclass, field
 from typing import Literal
 
+from bot.messages import Language
 from knowledge.solver.model import FULL_GAME
 
 _KEYS_KEPT = 15_000
@@ -21,6 +22,7 @@ class Answered:
     clues: tuple[str, ...]
     words: tuple[str, ...]
     message: int
+    language: Language
     earlier: int = 0
     at: float = field(default_factory=time.monotonic)
 

@@ -8,12 +8,11 @@ from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 from telegram.error import BadRequest
 
 from bot.challenge.rules import spoils
-from bot.clues import CluesError, Problem, parse_clues
+from bot.clues import CluesError, parse_clues
 from bot.context import Event, Services
 from bot.messages import Html, Language, answers, general, lines
 from bot.recent import Answered
 from knowledge.solver import Solution
-from knowledge.solver.model import FULL_GAME
 
 _CANDIDATES = 4
 
@@ -41,13 +40,15 @@ def concerned_answer(event: Event) -> Answered | None:
 async def solve_text(event: Event, text: str) -> None:
     try:
         clues = await read_clues(event.services, text, fewest=1)
-        earlier = _earlier_clues(event) if len(clues) == 1 else ()
-        if len(clues) == 1 and not earlier:
-            raise CluesError(Problem.NO_CLUES)
     except CluesError as error:
         await _show(event, answers.PROBLEMS[error.problem](event.language))
-    else:
+        return
+    earlier = _earlier_clues(event) if len(clues) == 1 else ()
+    if len({*earlier, *clues}) > 1:
         await answer(event, [*earlier, *clues], earlier=len(earlier))
+    else:
+        hint = answers.first_clue(clues[0], event.language, in_private=event.is_private)
+        await _show(event, hint, Solution((clues[0],), (), {}, ()))
 
 
 def _earlier_clues(event: Event) -> tuple[str, ...]:
@@ -67,12 +68,7 @@ async def answer(
     if solution is None:
         await _show(event, answers.IN_PLAY(event.language))
         return
-    text = answers.answer(solution, event.language)
-    if solution.candidates and len(solution.clues) < FULL_GAME:
-        text = lines(
-            text,
-            (answers.SEND_NEXT if event.is_private else answers.REPLY_WITH_NEXT)(event.language),
-        )
+    text = answers.answer_in_chat(solution, event.language, in_private=event.is_private)
     await _show(event, lines(heading, "", text) if heading else text, solution, earlier)
     event.services.stats.count_answer(time.perf_counter() - start)
 
@@ -100,10 +96,10 @@ async def _show(
             event.chat,
             event.message.id,
             event.sender.id,
-            Answered(solution.clues, words, message, earlier),
+            Answered(solution.clues, words, message, event.language, earlier),
         )
     else:
-        recent.add(event.chat, event.message.id, None, Answered((), (), message))
+        recent.add(event.chat, event.message.id, None, Answered((), (), message, event.language))
 
 
 def _buttons(solution: Solution, shown: int, language: Language) -> InlineKeyboardMarkup | None:
@@ -133,9 +129,11 @@ async def show_alternative(event: Event) -> None:
         await event.tell(general.EXPIRED if solution else answers.IN_PLAY)
         return
     shown = words.index(answered.words[position])
+    # The message is the asker's, whoever presses.
+    language = answered.language
     await event.tell()
     with suppress(BadRequest):
         await event.message.edit_text(
-            answers.answer(solution, event.language, shown),
-            reply_markup=_buttons(solution, shown, event.language),
+            answers.answer_in_chat(solution, language, shown, in_private=event.is_private),
+            reply_markup=_buttons(solution, shown, language),
         )

@@ -50,8 +50,12 @@ _IN_SECRET = Text(
     "La soluzione: <tg-spoiler>{answer}</tg-spoiler>",
     "The solution: <tg-spoiler>{answer}</tg-spoiler>",
 )
-SEND_NEXT = Text("Mandami il prossimo.", "Send me the next.")
-REPLY_WITH_NEXT = Text("Rispondi qui con il prossimo.", "Reply here with the next.")
+_FIRST_CLUE = Text(
+    f"Primo indizio: <b>{{clue}}</b>. {{prompt}}\nO scrivili tutti insieme:\n{_EXAMPLE}",
+    f"First clue: <b>{{clue}}</b>. {{prompt}}\nOr type them all at once:\n{_EXAMPLE}",
+)
+_SEND_NEXT = Text("Mandami il prossimo.", "Send me the next.")
+_REPLY_WITH_NEXT = Text("Rispondi qui con il prossimo.", "Reply here with the next.")
 IN_PLAY = Text(
     "🤐 Questi indizi sono in gioco in una sfida: ne riparliamo quando è finita.",
     "🤐 These clues are in an open round: ask me when it's over.",
@@ -64,8 +68,8 @@ FLAG_USAGE = Text(
     "Reply to my wrong answer with /flag and the right word.",
 )
 FLAG_ASK = Text(
-    "Grazie, segnalata. Se sai la parola giusta, scrivi /segnala e la parola.",
-    "Thanks, flagged. If you know the right word, send /flag and the word.",
+    "Grazie, segnalata. Se sai la parola giusta, rispondi alla soluzione con /segnala e la parola.",
+    "Thanks, flagged. If you know the right word, reply to the answer with /flag and the word.",
 )
 FLAGGED = Text("Grazie, lo segnalo a chi mi gestisce.", "Thanks, I'll pass it on to my admins.")
 TOO_MANY_FLAGS = Text(
@@ -132,6 +136,23 @@ def answer(solution: Solution, language: Language, shown: int = 0) -> Html:
         _ALTERNATIVES(language, words=others) if others else None,
         *notes,
     )
+
+
+def _ask_for_next(language: Language, in_private: bool) -> Html:
+    return (_SEND_NEXT if in_private else _REPLY_WITH_NEXT)(language)
+
+
+def first_clue(clue: str, language: Language, *, in_private: bool) -> Html:
+    return _FIRST_CLUE(language, clue=clue, prompt=_ask_for_next(language, in_private))
+
+
+def answer_in_chat(
+    solution: Solution, language: Language, shown: int = 0, *, in_private: bool
+) -> Html:
+    """A provisional answer also says how to add a clue."""
+    is_provisional = solution.candidates and len(solution.clues) < FULL_GAME
+    prompt = _ask_for_next(language, in_private) if is_provisional else None
+    return lines(answer(solution, language, shown), prompt)
 
 
 def spoiler(solution: Solution, shown: int, language: Language) -> Html:

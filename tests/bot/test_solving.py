@@ -56,8 +56,10 @@ async def test_in_a_group_it_is_quiet_unless_addressed(ada, telegram):
 
 
 async def test_clues_can_come_one_at_a_time(ada):
-    assert "provvisoria, con 2" in (await ada.ask("punto saggio")).text
-    assert "con 3" in (await ada.ask("arte")).text
+    assert "Primo indizio: punto. Mandami il prossimo." in (await ada.ask("punto")).text
+    assert "provvisoria, con 2" in (await ada.ask("saggio")).text
+    assert GAME in (await ada.ask("grazie")).text
+    assert "con 3" in (await ada.ask("3. arte")).text
     assert "• carta di credito" in (await ada.ask("carta di credito")).text
     assert "provvisoria" not in (await ada.ask("giudizio")).text
     assert GAME in (await ada.ask("mano")).text
@@ -84,6 +86,13 @@ async def test_a_button_shows_an_alternatives_phrases(ada):
     await until(lambda: answer.edits)
     assert answer.text.startswith(f"🔎 {alternative.upper()}")
     assert "critico" in answer.buttons
+
+
+async def test_an_alternative_keeps_the_askers_language_and_the_call_for_a_clue(ada, telegram):
+    answer = await ada.within(-5).ask("/risolvi punto saggio")
+    await Person(telegram, 2, language="en", group=-5).toast(answer, next(iter(answer.buttons)))
+    await until(lambda: answer.edits)
+    assert answer.text.endswith("con 2 indizi su 5.\nRispondi qui con il prossimo.")
 
 
 async def test_inline_results_hide_the_solution(ada):
