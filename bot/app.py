@@ -111,6 +111,9 @@ _BUTTONS: dict[str, Handler] = {
 
 async def _on_message(event: Event) -> None:
     """Commands are told apart here, since the library's handler misses those in captions."""
+    if event.message.via_bot and event.message.via_bot.id == event.bot.id:
+        # The bot's own inline answer, which someone has posted here.
+        return
     command = COMMAND.match(event.message.text or event.message.caption or "")
     if not command:
         if event.is_private:

@@ -76,9 +76,20 @@ class Event:
 
     @property
     def text(self) -> str:
-        """What was written, after the command if there is one."""
-        text = self.message.text or self.message.caption or ""
-        return COMMAND.sub("", text, count=1).strip()
+        return self.text_of(self.message)
+
+    def text_of(self, message: Message) -> str:
+        """What was written, without the command or mention that addresses the bot."""
+        text = COMMAND.sub("", message.text or message.caption or "", count=1)
+        return self._mention.sub("", text).strip()
+
+    @property
+    def mentions_the_bot(self) -> bool:
+        return bool(self._mention.search(self.message.text or ""))
+
+    @property
+    def _mention(self) -> re.Pattern[str]:
+        return re.compile(rf"@{self.bot.username}\b", re.IGNORECASE)
 
     @property
     def replied(self) -> Message | None:

@@ -1,5 +1,6 @@
 """The rules of a round, as plain functions with the clock passed in."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from enum import Enum, StrEnum, auto
@@ -22,6 +23,10 @@ NO_REPEAT_ROUNDS = 500
 NO_REPEAT_DAYS = 365
 # Telegram's clock and ours may differ a little.
 _CLOCK_SLACK = 3
+_HEDGE = re.compile(
+    r"^\W*(?:forse|magari|secondo me|per me|(?:io )?(?:dico|direi)|sarà|maybe|is it)\b(?=\W+\w)",
+    re.IGNORECASE,
+)
 
 
 class Mode(StrEnum):
@@ -128,8 +133,8 @@ def is_in_time(round_: Round, sent: float) -> bool:
 
 
 def guessed_word(text: str) -> str | None:
-    """The one word that a message offers, without article or punctuation."""
-    offered = content_words(text)
+    """The one word that a message offers, without a "forse", an article or punctuation."""
+    offered = content_words(_HEDGE.sub("", text))
     return unaccent(offered[0]) if len(set(offered)) == 1 else None
 
 

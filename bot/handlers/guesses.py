@@ -18,20 +18,23 @@ _WRONG, _NEAR, _IGNORED = "👎", "👀", "🙊"
 async def guess_command(event: Event) -> None:
     if not await live_round(event):
         return
-    await (guess(event) if rules.guessed_word(event.text) else event.remark(say.GUESS_USAGE))
+    if rules.guessed_word(event.text):
+        await guess(event, is_addressed=True)
+    else:
+        await event.remark(say.GUESS_USAGE)
 
 
-async def guess(event: Event, text: str | None = None) -> None:
+async def guess(event: Event, *, is_addressed: bool) -> None:
+    """A word that is not addressed to the bot may be mere chat, so it gets no instructions."""
     host = event.services.host
     round_ = host.round_in(event.chat, event.thread)
-    is_addressed = event.is_private or event.answers_the_bot or text is None
     if round_ and round_.phase is Phase.PICKING and is_addressed:
         await event.remark(say.PICK_FIRST)
     if not round_ or not rules.is_in_time(round_, event.message.date.timestamp()):
         return
     if round_.mode is Mode.CUSTOM and event.sender.id == round_.starter:
         return
-    verdict = rules.judge(round_.puzzle, rules.guessed_word(text or event.text))
+    verdict = rules.judge(round_.puzzle, rules.guessed_word(event.text))
     made = await host.guess(round_, event.sender, event.message, right=verdict is Verdict.RIGHT)
     if made > rules.MAX_GUESSES:
         if event.is_private:

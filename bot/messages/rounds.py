@@ -79,8 +79,12 @@ NONE_OPEN = Text(
     "No round is open. Start one with /challenge.",
 )
 GUESS_USAGE = Text(
-    "Scrivi la parola dopo il comando: /rispondi parola",
-    "Put the word after the command: /guess word",
+    "Scrivi una parola sola dopo il comando: /rispondi parola",
+    "Put a single word after the command: /guess word",
+)
+ONE_WORD = Text(
+    "Rispondi con una parola sola. Se ti arrendi, /basta.",
+    "Guess with a single word. To give up, /stop.",
 )
 OUT_OF_GUESSES = Text(
     f"Hai finito i tuoi {rules.MAX_GUESSES} tentativi.",

@@ -76,8 +76,10 @@ async def test_a_member_sets_a_puzzle_and_cannot_win_it(ada):
     invitation = await setter.ask("/proponi")
     assert list(invitation.buttons.values()) == ["https://t.me/ghiglio_bot?start=proponi"]
     assert "un uguale" in (await ada.ask("/start proponi")).text
-    assert "un uguale" in (await ada.ask("punto saggio arte occhio critico = critico")).text
-    assert "Pubblicata" in (await ada.ask("punto saggio arte occhio giudizio = Critico")).text
+    draft = ada.compose("punto saggio arte occhio critico = critico")
+    assert "un uguale" in (await ada.after(lambda: ada.telegram.push(message=draft))).text
+    mended = "punto saggio arte occhio giudizio = Critico"
+    assert "Pubblicata" in (await ada.after(lambda: ada.edit(draft, mended))).text
     puzzle = setter.inbox[-1]
     assert "Ghigliottina di Ada" in puzzle.text
     setter.say("critico", puzzle)

@@ -50,6 +50,15 @@ async def test_plain_text_counts_where_the_bot_sees_it(telegram, small):
             assert "80.000" in (await person.ask(solution(small, person.chat))).text
 
 
+async def test_a_few_words_in_a_private_round_are_not_solved_as_clues(ada, small):
+    await ada.ask("/sfida")
+    ada.edit(ada.say("boh"), "boh, chissà")
+    assert "una parola sola" in (await ada.ask("non lo so")).text
+    assert "Non conosco: zzqq" in (await ada.ask("zzqq wwkk xxjj yyqq kkzz")).text
+    assert "Vince" in (await ada.ask(f"forse {solution(small, ada.chat)}")).text
+    assert len(ada.inbox) == 4
+
+
 async def test_hints_halve_the_prize_once_each(players, small):
     ada, bruno = players
     puzzle = await ada.ask("/sfida")

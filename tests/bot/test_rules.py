@@ -12,6 +12,9 @@ from knowledge.puzzles import Puzzle
     [
         ("CITTA'!!", Verdict.RIGHT),
         ("è la città?", Verdict.RIGHT),
+        ("Secondo me è la città", Verdict.RIGHT),
+        ("forse... città?", Verdict.RIGHT),
+        ("forse paese città", Verdict.WRONG),
         ("cittadine", Verdict.NEAR),
         ("ctità", Verdict.NEAR),
         ("cità", Verdict.NEAR),
@@ -22,6 +25,10 @@ from knowledge.puzzles import Puzzle
 )
 def test_judging(text, verdict):
     assert rules.judge(Puzzle("città", (), ("cittadine",)), rules.guessed_word(text)) is verdict
+
+
+def test_a_hedge_by_itself_is_the_guess():
+    assert rules.guessed_word("Forse!") == "forse"
 
 
 def test_hints_show_more_but_never_all():

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot import updates
 from tests.support.people import Person, until
 from tests.support.running import ADMIN
+from tests.support.telegram import BOT
 
 GAME = "punto saggio arte occhio giudizio"
 
@@ -49,10 +50,18 @@ async def test_in_a_group_it_is_quiet_unless_addressed(ada, telegram):
     for text, reply_to in [
         (f"/Risolvi@ghiglio_bot {GAME}", None),
         ("/risolvi", chatter),
+        ("/risolvi", member.compose(f"/solve {GAME}")),
+        ("/risolvi", member.compose(caption=f"@Ghiglio_bot {GAME}")),
         (f"@ghiglio_bot {GAME}", None),
     ]:
         answer = await member.ask(text, reply_to)
         assert ("CRITICO" in answer.text, answer.thread) == (True, 77)
+
+
+async def test_in_private_a_mention_is_no_clue_and_an_inline_answer_no_question(ada):
+    ada.say("PUNTO · SAGGIO\n\nLa soluzione: CRITICO", via_bot=BOT)
+    assert (await ada.ask(f"@ghiglio_bot {GAME}")).text.startswith("🎯 CRITICO\nNe sono quasi")
+    assert len(await ada.settle()) == 1
 
 
 async def test_clues_can_come_one_at_a_time(ada):
