@@ -302,7 +302,7 @@ class Host:
     @staticmethod
     def _hint_button(round_: Round) -> InlineKeyboardMarkup | None:
         button = say.HINT_BUTTON(round_.language), f"hint:{round_.id}:{round_.hints}"
-        return _buttons(button) if round_.hints < rules.MAX_HINTS else None
+        return _buttons(button) if round_.has_hints_left else None
 
     @staticmethod
     def _pair(round_: Round) -> InlineKeyboardMarkup:

@@ -16,11 +16,11 @@ from knowledge.words import content_words, plain, stem, unaccent
 ROME = ZoneInfo("Europe/Rome")
 PRIZES = {Level.EASY: 80_000, Level.MEDIUM: 160_000, Level.HARD: 240_000}
 MAX_GUESSES = 10
-MAX_HINTS = 3
 MAX_NEAR_REPLIES = 5
 MAX_MATCH_ROUNDS = 10
 NO_REPEAT_ROUNDS = 500
 NO_REPEAT_DAYS = 365
+_MAX_HINTS = 3
 # Telegram's clock and ours may differ a little.
 _CLOCK_SLACK = 3
 _HEDGE = re.compile(
@@ -102,6 +102,11 @@ class Round:
         return PRIZES[self.level] >> self.hints + self.picks.count(False)
 
     @property
+    def has_hints_left(self) -> bool:
+        """Each hint shows another letter, and one letter always stays hidden."""
+        return self.hints < min(_MAX_HINTS, len(self.puzzle.solution) - 1)
+
+    @property
     def is_live(self) -> bool:
         return self.phase in (Phase.PICKING, Phase.OPEN)
 
@@ -160,9 +165,7 @@ def pair(round_: Round) -> tuple[tuple[str, str], int]:
 def masked(solution: str, hints: int) -> str:
     """Each hint shows more: the first letter, then the last, then about half."""
     last = len(solution) - 1
-    shown = [{0}, {0, last}, {last, *range(0, last - 1, 2)}][hints - 1]
-    if len(shown) >= len(solution):
-        shown = {0}
+    shown = [{0}, {0, last}, {last, *range(0, max(3, last - 1), 2)}][hints - 1]
     return " ".join(letter.upper() if at in shown else "_" for at, letter in enumerate(solution))
 
 

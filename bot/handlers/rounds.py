@@ -95,7 +95,7 @@ async def hint(event: Event) -> None:
         return
     if round_.phase is Phase.PICKING:
         await event.remark(say.PICK_FIRST)
-    elif round_.hints >= rules.MAX_HINTS:
+    elif not round_.has_hints_left:
         await event.remark(say.NO_MORE_HINTS)
     elif event.query and event.button_numbers[1] != round_.hints:
         # Two players pressed at once, and should pay once.

@@ -59,16 +59,18 @@ async def test_a_few_words_in_a_private_round_are_not_solved_as_clues(ada, small
     assert len(ada.inbox) == 4
 
 
-async def test_hints_halve_the_prize_once_each(players, small):
-    ada, bruno = players
-    puzzle = await ada.ask("/sfida")
-    first = await ada.after(lambda: ada.press(puzzle, "Indizio"))
-    assert first.text.startswith(f"💡 {solution(small)[0].upper()} _")
-    assert "già stato preso" in await bruno.toast(puzzle, "Indizio")
+async def test_hints_halve_the_prize_once_each(ada, players):
+    setter, bruno = players
+    await setter.ask("/proponi")
+    await ada.ask("punto saggio arte occhio giudizio = critico")
+    puzzle = bruno.inbox[-1]
+    first = await bruno.after(lambda: bruno.press(puzzle, "Indizio"))
+    assert first.text.startswith("💡 C _")
+    assert "già stato preso" in await setter.toast(puzzle, "Indizio")
     assert "40.000" in (await bruno.ask("/indizio")).text
     assert "20.000" in (await bruno.ask("/hint")).text
     assert "finiti" in (await bruno.ask("/indizio")).text
-    assert "20.000" in (await ada.ask(f"/rispondi {solution(small)}")).text
+    assert "20.000" in (await bruno.ask("/rispondi critico")).text
 
 
 async def test_only_the_starter_or_a_group_admin_stops_it(players, telegram):

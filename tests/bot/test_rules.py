@@ -1,10 +1,11 @@
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
 
 from bot.challenge import rules
-from bot.challenge.rules import Verdict
-from knowledge.puzzles import Puzzle
+from bot.challenge.rules import Mode, Round, Verdict
+from knowledge.puzzles import Level, Puzzle
 
 
 @pytest.mark.parametrize(
@@ -31,13 +32,23 @@ def test_a_hedge_by_itself_is_the_guess():
     assert rules.guessed_word("Forse!") == "forse"
 
 
-def test_hints_show_more_but_never_all():
-    assert [rules.masked("critico", hints) for hints in (1, 2, 3)] == [
-        "C _ _ _ _ _ _",
-        "C _ _ _ _ _ O",
-        "C _ I _ I _ O",
-    ]
-    assert all("_" in rules.masked(word, 3) for word in ("re", "oro", "mare"))
+@pytest.mark.parametrize(
+    ("solution", "masks"),
+    [
+        ("critico", ["C______", "C_____O", "C_I_I_O"]),
+        ("mare", ["M___", "M__E", "M_RE"]),
+        ("oro", ["O__", "O_O"]),
+        ("re", ["R_"]),
+        ("x", []),
+    ],
+)
+def test_each_hint_shows_more_but_never_all(solution, masks):
+    round_ = Round(1, 0, "", "it", Mode.CUSTOM, Level.EASY, Puzzle(solution, (), ()), None)
+    shown = []
+    while round_.has_hints_left:
+        round_ = replace(round_, hints=round_.hints + 1)
+        shown.append(rules.masked(solution, round_.hints).replace(" ", ""))
+    assert shown == masks
 
 
 def test_days_and_weeks_turn_in_rome():
