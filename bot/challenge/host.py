@@ -259,9 +259,9 @@ class Host:
             leaders = await self.scores.leaders(round_.chat, match_period(round_), _PODIUM_PLACES)
             text = lines(text, "", say.podium(leaders, language))
         buttons = [] if goes_on else [(say.NEXT_BUTTON(language), f"next:{round_.id}")]
-        await self._send(
-            round_, text, _buttons(*buttons, (say.BAD_PUZZLE_BUTTON(language), f"bad:{round_.id}"))
-        )
+        if round_.opened:
+            buttons.append((say.BAD_PUZZLE_BUTTON(language), f"bad:{round_.id}"))
+        await self._send(round_, text, _buttons(*buttons))
         done = replace(round_, phase=Phase.DONE)
         if match and goes_on:
             following = Round(

@@ -111,6 +111,11 @@ class Round:
         return self.phase in (Phase.PICKING, Phase.OPEN)
 
     @property
+    def is_upcoming(self) -> bool:
+        """Nothing of it has been shown yet, as in the pause between a match's rounds."""
+        return self.phase is Phase.NEW and not self.opened
+
+    @property
     def match_id(self) -> int:
         return (self.match.first_round or self.id) if self.match else 0
 

@@ -86,7 +86,8 @@ async def live_round(event: Event) -> Round | None:
     round_ = event.services.host.round_in(event.chat, event.thread)
     if round_ and round_.is_live and (not event.query or event.button_numbers[0] == round_.id):
         return round_
-    await event.remark(general.EXPIRED if event.query else say.NONE_OPEN)
+    notice = say.COMING_UP if round_ and round_.is_upcoming else say.NONE_OPEN
+    await event.remark(general.EXPIRED if event.query else notice)
     return None
 
 
@@ -118,7 +119,9 @@ async def pick(event: Event) -> None:
 
 
 async def stop(event: Event) -> None:
-    if not (round_ := await live_round(event)):
+    current = event.services.host.round_in(event.chat, event.thread)
+    round_ = current if current and current.is_upcoming else await live_round(event)
+    if not round_:
         return
     if event.sender.id != round_.starter and not await event.is_group_admin():
         await event.remark(say.NOT_YOURS_TO_STOP)

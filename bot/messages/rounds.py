@@ -78,6 +78,7 @@ NONE_OPEN = Text(
     "Non c'è una sfida in corso. Lanciane una con /sfida.",
     "No round is open. Start one with /challenge.",
 )
+COMING_UP = Text("La prossima sfida sta per cominciare.", "The next round is about to start.")
 GUESS_USAGE = Text(
     "Scrivi una parola sola dopo il comando: /rispondi parola",
     "Put a single word after the command: /guess word",
@@ -208,6 +209,8 @@ def result(round_: Round, winner: str | None, streak: int) -> Html:
         outcome = _WON(language, name=winner, prize=_prize(round_))
     else:
         outcome = (_STOPPED if round_.stopped else _TIME_UP)(language)
+    if not round_.opened:
+        return outcome
     blind = None
     if round_.mode is Mode.CUSTOM:
         guess = round_.bot_guess or ""

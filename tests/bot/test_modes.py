@@ -25,6 +25,17 @@ async def test_a_match_ends_with_a_podium(ada, small):
     assert result.text.endswith("🥇 Bruno – 480.000 € (2)\n🥈 Ada – 240.000 € (1)")
 
 
+async def test_a_match_can_be_stopped_between_its_rounds(ada, small, monkeypatch):
+    monkeypatch.setattr("bot.challenge.host._MATCH_PAUSE_SECONDS", 600)
+    await ada.ask("/partita 3")
+    await win(ada, small)
+    assert "sta per cominciare" in (await ada.ask("/rispondi tardi")).text
+    end = await ada.ask("/basta")
+    assert end.text == "🛑 Sfida chiusa.\n\n🏁 Fine della partita: il podio\n🥇 Ada – 160.000 € (1)"
+    assert list(end.buttons) == ["▶️ Un'altra"]
+    assert "secondi" in (await ada.ask("/sfida")).text
+
+
 async def test_each_wrong_pick_halves_the_prize(ada, small):
     board = await ada.ask("/coppie")
     puzzle = latest_puzzle(small.path, ada.chat)
