@@ -1,8 +1,8 @@
 """Requests to Telegram: paced within its flood limits, and retried through its faults."""
 
 import asyncio
+import os
 import time
-import warnings
 from collections import deque
 from collections.abc import Callable, Coroutine
 from datetime import timedelta
@@ -46,6 +46,8 @@ class Delivery(BaseRateLimiter[str]):
     """Unlike the library's limiter, it holds up only the chat that Telegram told to wait."""
 
     def __init__(self, *, paced: bool) -> None:
+        # The library's switch for `retry_after` as a timedelta. Without it, each 429 warns.
+        os.environ["PTB_TIMEDELTA"] = "true"
         self._paced = paced
         self._overall = _Window(*_OVERALL)
         self._groups: dict[int, _Window] = {}
@@ -97,7 +99,5 @@ class Delivery(BaseRateLimiter[str]):
 
 
 def _seconds_asked(error: RetryAfter) -> float:
-    # The library is moving this from a number to a timedelta, and warns about either use.
-    with warnings.catch_warnings(action="ignore"):
-        asked = error.retry_after
-    return (asked.total_seconds() if isinstance(asked, timedelta) else asked) + 0.1
+    assert isinstance(error.retry_after, timedelta)
+    return error.retry_after.total_seconds() + 0.1

@@ -21,6 +21,7 @@ SECRET = TOKEN.partition(":")[2]
     [ApiError(429, "Too Many Requests", retry_after=1), ApiError(502, "Bad Gateway"), 0, 5.5],
     ids=["429", "502", "cut", "time-out"],
 )
+@pytest.mark.filterwarnings("error::telegram.warnings.PTBDeprecationWarning")
 async def test_a_failed_send_is_retried_and_holds_up_no_other_chat(ada, telegram, fault):
     telegram.faults["sendMessage"].append(fault)
     ada.say(GAME)
