@@ -62,9 +62,6 @@ class Rounds:
         async with self._db.transaction() as run:
             await _save(run, round_)
 
-    async def delete(self, round_: Round) -> None:
-        await self._db.rows("DELETE FROM rounds WHERE id = ?", round_.id)
-
     async def get(self, number: int) -> Round | None:
         rows = await self._db.rows(f"{_SELECT} WHERE id = ?", number)
         return _round(rows[0]) if rows else None
