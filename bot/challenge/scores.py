@@ -104,7 +104,8 @@ class Scores:
                 "DELETE FROM moves WHERE chat = ?1 OR (player = ?1"
                 " AND round NOT IN (SELECT id FROM rounds WHERE phase != 'done'))",
                 "DELETE FROM rounds WHERE chat = ?1",
-                "UPDATE rounds SET starter = NULL WHERE starter = ?1",
+                "UPDATE rounds SET starter = NULL, details = json_set(details, '$.setter', NULL)"
+                " WHERE starter = ?1",
                 "UPDATE rounds SET winner = NULL WHERE winner = ?1",
                 "DELETE FROM schedules WHERE chat = ?1",
                 "DELETE FROM proposals WHERE player = ?1",

@@ -81,6 +81,15 @@ async def test_a_group_admin_has_it_posted_at_an_hour(telegram, small):
     assert ("del giorno" in posted.text, posted.thread) == (True, 7)
 
 
+async def test_forgetting_erases_the_name_on_a_puzzle_that_was_never_posted(ada, small, telegram):
+    ada.name = "Zenobia"
+    await ada.within(GROUP).ask("/proponi")
+    telegram.blocked.add(GROUP)
+    assert "Non riesco" in (await ada.ask("punto saggio arte occhio giudizio = critico")).text
+    await ada.ask("/dimenticami")
+    assert b"Zenobia" not in b"".join(path.read_bytes() for path in small.path.glob("play.db*"))
+
+
 async def test_a_member_sets_a_puzzle_and_cannot_win_it(ada):
     setter, bruno = ada.within(GROUP), Person(ada.telegram, 2, "Bruno", group=GROUP)
     assert "prima /proponi nel gruppo" in (await ada.ask("/proponi")).text
