@@ -13,8 +13,11 @@ from bot.messages import general, language_of
 async def start(event: Event) -> None:
     if event.text == proposals.START_PARAMETER:
         await proposals.explain(event)
-    else:
+    elif event.is_private:
         await event.tell(general.START)
+    else:
+        # The greeting asks for plain clues, which in a group get no answer.
+        await show_help(event)
 
 
 async def show_help(event: Event) -> None:

@@ -58,6 +58,10 @@ async def test_in_a_group_it_is_quiet_unless_addressed(ada, telegram):
         assert ("CRITICO" in answer.text, answer.thread) == (True, 77)
 
 
+async def test_a_group_is_greeted_with_how_to_ask_there(ada):
+    assert "Nei gruppi usa /risolvi" in (await ada.within(-5).ask("/start@ghiglio_bot")).text
+
+
 async def test_in_private_a_mention_is_no_clue_and_an_inline_answer_no_question(ada):
     ada.say("PUNTO · SAGGIO\n\nLa soluzione: CRITICO", via_bot=BOT)
     assert (await ada.ask(f"@ghiglio_bot {GAME}")).text.startswith("🎯 CRITICO\nNe sono quasi")
