@@ -1,5 +1,6 @@
 import csv
 import json
+import zipfile
 
 import pytest
 from hypothesis import given
@@ -35,6 +36,51 @@ def test_every_format_gives_the_same_game(tmp_path, name, encoding):
     assert read_games(tmp_path / "games") == [GAME]
 
 
+ROW = ",".join(CELLS) + "\n"
+TABLE = ",".join(HEADER) + "\n" + ROW
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Indizio,Indizio,Indizio,Indizio,Indizio,Soluzione",
+        "1,2,3,4,5,Soluzione",
+        "Prima parola,Seconda parola,Terza parola,Quarta parola,Quinta parola,Risposta",
+        "1° indizio,2° indizio,3° indizio,4° indizio,5° indizio,Soluzione",
+        "Indizio n. 1,Indizio n. 2,Indizio n. 3,Indizio n. 4,Indizio n. 5,Soluzione",
+        "clue0,clue1,clue2,clue3,clue4,solution",
+        "[Partite]\nStagione 2023,,,,,\n,,,,,",
+        "# partite, a memoria",
+    ],
+)
+def test_headers_and_titles_are_not_games(tmp_path, above):
+    (tmp_path / "games").write_text(f"{above}\n{ROW}", "utf-8")
+    assert read_games(tmp_path / "games") == [GAME]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        (ROW + TABLE, 2),
+        (TABLE + ",".join(HEADER[::-1]) + "\n" + ",".join(CELLS[::-1]), 2),
+        ("risposta," + TABLE.replace("\n", "\nroma,", 1), 1),
+        (TABLE.replace(",", ";").replace("\n", ";note\n", 1).strip() + ";" + "bella, " * 20, 1),
+        (TABLE.replace(",", " | ").replace("\n", "\n" + "--- | " * 5 + "---\n", 1), 1),
+    ],
+    ids=["late header", "second header", "player's answer", "commas in notes", "ruled"],
+)
+def test_the_right_cells_are_read(tmp_path, text, count):
+    (tmp_path / "games").write_text(text, "utf-8")
+    assert read_games(tmp_path / "games") == [GAME] * count
+
+
+def test_a_workbook_is_named_as_one(tmp_path):
+    with zipfile.ZipFile(tmp_path / "games.xlsx", "w") as workbook:
+        workbook.writestr("xl/workbook.xml", "")
+    with pytest.raises(KnowledgeError, match="save the games as CSV"):
+        read_games(tmp_path / "games.xlsx")
+
+
 @given(
     rows=st.lists(
         st.lists(
@@ -60,6 +106,10 @@ def test_a_written_table_reads_back(tmp_path_factory, rows, delimiter, quoting):
         (FILES["evalita 2020"][:-5], "truncated"),
         (FILES["evalita 2018"][:-5], "truncated"),
         ('[{"w1": "a"}]', "in game 1"),
+        (FILES["evalita 2018"].replace("solution", "clue"), "in game 1"),
+        ("Column1,Column2,Column3,Column4,Column5,Column6\n" + ROW, "unknown header on line 1"),
+        ("1," + ROW, "7 cells on line 1"),
+        (TABLE.replace("san marino", "san, marino"), "more cells on line 2"),
     ],
 )
 def test_a_bad_file_names_the_cause(tmp_path, text, cause):
