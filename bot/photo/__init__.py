@@ -7,16 +7,17 @@ from pathlib import Path
 from knowledge.errors import KnowledgeError
 
 MAX_BYTES = 20 << 20
-MAX_PIXELS = 50_000_000
+# Phones sold as 50 megapixels take up to 8192 × 6144.
+MAX_PIXELS = 50_500_000
 
 
 class PhotoProblem(Enum):
     UNAVAILABLE = (
         'can\'t be read without the photo extra: pip install ".[photo]", or type the clues'
     )
-    BROKEN = "is not a picture that can be opened"
+    BROKEN = "is damaged, or is not a JPEG, PNG, WebP, GIF, BMP or TIFF picture"
     TOO_LARGE = f"is too large: at most {MAX_PIXELS // 10**6} megapixels and {MAX_BYTES >> 20} MB"
-    NO_BOARD = "shows no board of clues"
+    NO_BOARD = "shows no upright board of clues"
     BUSY = "must wait for other pictures"
 
 

@@ -26,12 +26,24 @@ def decode(picture: bytes) -> Image.Image:
             image = Image.open(io.BytesIO(picture), formats=_FORMATS)
             if image.width * image.height > MAX_PIXELS:
                 raise PhotoError(PhotoProblem.TOO_LARGE)
-            image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-            return ImageOps.exif_transpose(image).convert("RGB")
+            return _flattened(image)
     except Image.DecompressionBombError as error:
         raise PhotoError(PhotoProblem.TOO_LARGE) from error
     except (OSError, ValueError, SyntaxError) as error:
         raise PhotoError(PhotoProblem.BROKEN) from error
+
+
+def _flattened(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):
+        # Pillow clips 16-bit greys to white instead of scaling them.
+        levels = np.asarray(ImageOps.exif_transpose(image))
+        image = Image.fromarray((levels >> 8).astype(np.uint8))
+    image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    image = ImageOps.exif_transpose(image)
+    if image.has_transparency_data:
+        # Both black and white letters show on grey.
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image.convert("RGBA"))
+    return image.convert("RGB")
 
 
 @cache

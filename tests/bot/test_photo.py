@@ -1,5 +1,6 @@
 from random import Random
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -26,6 +27,31 @@ def test_a_photo_rotated_by_exif():
     exif = Image.Exif()
     exif[0x0112] = 6
     assert read_bytes(encoded(board(CLUES).rotate(90, expand=True), exif=exif)) == CLUES
+
+
+def grey16():
+    return Image.fromarray(np.asarray(board(CLUES).convert("L")).astype(np.uint16) * 257)
+
+
+def letters_alone(colour):
+    image = Image.new("RGBA", (340, 400), colour)
+    image.putalpha(board(CLUES).convert("L").point(lambda level: 255 * (level > 200)))
+    return image
+
+
+SAVED = {
+    "webp": lambda: encoded(board(CLUES), "WEBP"),
+    "cmyk": lambda: encoded(board(CLUES).convert("CMYK")),
+    "16 bits": lambda: encoded(grey16(), "PNG"),
+    "black on transparent": lambda: encoded(letters_alone("black"), "PNG"),
+    "white on transparent": lambda: encoded(letters_alone("white"), "PNG"),
+    "50 megapixels": lambda: encoded(board(CLUES).convert("L").resize((6144, 8192), 0)),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_however_it_was_saved(name):
+    assert read_bytes(SAVED[name]()) == CLUES
 
 
 def prose():
