@@ -51,7 +51,8 @@ def download(url: str, target: Path, advance: Callable[[float], None], contact: 
     """Save a URL, going on from where a cut connection stopped if the server allows."""
     # Wikimedia refuses clients that don't name themselves.
     agent = f"ghigliottina/{version('ghigliottina')} ({contact or 'Italian word game solver'})"
-    headers = {"User-Agent": agent, "Accept-Encoding": "identity"}
+    # As bytes, since httpx refuses a name with an accent.
+    headers = {b"User-Agent": agent.encode(), b"Accept-Encoding": b"identity"}
     try:
         with (
             httpx.Client(
@@ -72,7 +73,7 @@ def download(url: str, target: Path, advance: Callable[[float], None], contact: 
                     if pause is None:
                         raise KnowledgeError(
                             f"the connection to {url} failed or was cut {len(_PAUSES) + 1} times "
-                            f"({error or type(error).__name__})"
+                            f"({str(error) or type(error).__name__})"
                         ) from error
                     time.sleep(pause)
     except OSError as error:

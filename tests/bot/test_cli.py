@@ -156,6 +156,12 @@ def test_a_connection_that_keeps_being_cut_is_reported(mirror, tmp_path, monkeyp
         download.download(f"{mirror.url}/cut", tmp_path / "file", lambda _: None)
 
 
+def test_a_contact_can_have_an_accent(mirror, tmp_path):
+    download.download(f"{mirror.url}/titles", tmp_path / "file", lambda _: None, "Nicolò Rossi")
+    assert (tmp_path / "file").read_bytes() == TITLES
+    assert mirror.requests[0]["User-Agent"].encode("latin-1").decode().endswith("(Nicolò Rossi)")
+
+
 def test_every_command_option_and_setting_is_documented():
     manual = "".join(
         path.read_text("utf-8") for path in (Path(__file__).parents[2] / "docs").iterdir()
