@@ -11,6 +11,8 @@ from knowledge.streams import UnreadableError, line_blocks
 
 MAX_PHRASE_LENGTH = 1000
 _WIKTIONARY_LISTS = ("proverbs", "derived", "related")
+# U+F0B7 is the bullet that Word pastes. A mark may touch its phrase, as a row's number does.
+_LIST_MARK = r'^\s*(?:#.*|[•◦▪●·\uf0b7]|[-*+–—]\s|\(?\d+[.)]\s|(?:[-*]|\d+[.)\t;,])([\p{L}"]))'
 
 
 def lines(text: IO[str], kind: Kind) -> Iterator[list[str]]:
@@ -26,12 +28,13 @@ def lines(text: IO[str], kind: Kind) -> Iterator[list[str]]:
             )
         first_line += len(batch)
         if kind is Kind.TITLES:
-            batch = batch.str.replace(r"^page_title\s*$|[\s_]\([^()]*\)\s*$", "")
+            batch = batch.str.replace(r'^page_title\s*$|[\s_]\([^()]*\)("?)[\s,;]*$', "$1")
             batch = batch.str.replace_all("_", " ", literal=True)
         else:
-            batch = batch.str.replace(r"^\s*(?:#.*|\d+[.)]\s|[-*•–]\s)", "")
-        batch = batch.str.replace_all(r"\s+", " ").str.strip_chars(" ,;")
-        batch = batch.str.replace(r'^"([^"]*)"$', "$1")
+            batch = batch.str.replace(_LIST_MARK, "$1")
+        batch = batch.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars(" ,;")
+        batch = batch.str.replace(r'^"((?:[^"]|"")*)"$', "$1")
+        batch = batch.str.replace_all('""', '"', literal=True)
         yield batch.filter(batch != "").to_list()
 
 

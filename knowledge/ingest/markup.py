@@ -1,10 +1,12 @@
 """Running text out of marked-up formats: EPUB, MediaWiki XML and PAISÀ."""
 
 import html
+import posixpath
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from typing import IO
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import polars as pl
@@ -14,27 +16,47 @@ from knowledge.streams import BLOCK_CHARACTERS, UnreadableError, as_text, line_b
 _BREAK = "\n\n"
 _MAX_CHAPTER_BYTES = 64 << 20
 _MAX_NESTING = 8
-_BLOCK_TAGS = "p|div|h[1-6]|li|td|th|tr|dd|dt|blockquote|section|title|body"
-# Each rule is a pattern for Polars' engine, which takes linear time on any input.
+_CONTAINER = "META-INF/container.xml"
+_ENCRYPTION = "META-INF/encryption.xml"
+_OFFICE_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}
+
+
+def _elements(names: str) -> str:
+    """A pattern for these elements with all that they hold. One that closes itself holds none."""
+    return "|".join(rf"<{name}(?:\s(?:[^<>]*[^/<>])?)?>.*?</{name}>" for name in names.split())
+
+
+def _tags(names: str) -> str:
+    return rf"</?(?:{'|'.join(names.split())})(?:\s[^<>]*)?/?>"
+
+
+_BLOCK_TAGS = _tags(
+    "p div h[1-6] hr ul ol li dl dd dt table caption tr td th blockquote pre center "
+    "section article aside header footer figure figcaption address body"
+)
+# Note marks and page numbers would stick to the word beside them.
+_MARK = rf"(?:[\s0-9\[\](),*†]|&nbsp;|{_tags('span small sup')})*"
+_NOTE_MARK = (
+    rf"<sup(?:\s[^<>]*)?>(?:<a\s[^<>]*>)?{_MARK}(?:</a>)?</sup>|<a\s[^<>]*#[^<>]*[^/<>]>{_MARK}</a>"
+)
+_PAGE_NUMBER = rf"<span\s[^<>]*page-?(?:break|num)[^<>]*[^/<>]>(?:{_tags('a')}|[^<>])*</span>"
+# Each rule is a pattern for Polars' engine, which never backtracks.
 _HTML_RULES = [
-    (r"(?is)<head[\s>].*?</head>|<style[\s>].*?</style>|<script[\s>].*?</script>|<!--.*?-->", ""),
-    (r"\s*\n\s*", " "),
-    (rf"(?i)</?(?:{_BLOCK_TAGS})(?:\s[^<>]*)?/?>", _BREAK),
-    (r"(?i)<br[^<>]*>", "\n"),
+    (rf"(?is)<!--.*?-->|{_elements('head title style script nav')}|{_PAGE_NUMBER}", ""),
+    (rf"(?i)\s*\n\s*|{_NOTE_MARK}", " "),
+    (rf"(?i){_BLOCK_TAGS}", _BREAK),
+    (r"""(?i)<(?:br|img)(?:[^<>"]|"[^<"]*")*>""", "\n"),
     (r"<[^<>]*>", ""),
 ]
-_WIKI_NOISE = "|".join(
-    rf"<{tag}(?:\s[^<>]*[^/<>])?>.*?</{tag}>"
-    for tag in ("ref", "math", "gallery", "timeline", "syntaxhighlight", "score")
-)
 _WIKI_RULES = [
-    (rf"(?s)<!--.*?-->|{_WIKI_NOISE}", ""),
+    (rf"(?is)<!--.*?-->|{_elements('ref math gallery timeline syntaxhighlight score')}", ""),
     *[(r"\{\{[^{}]*\}\}", " . ")] * _MAX_NESTING,
-    (r"(?s)\{\|.*?\|\}", _BREAK),
+    # Rows are left over where tables nest, or where a template opened one.
+    (rf"(?s)\{{\|.*?\|\}}|\n[|!][^\n]*|(?i:{_tags('br')}|{_BLOCK_TAGS})", _BREAK),
     (r"\[\[(?:[^\[\]|:]*\|)?([^\[\]|:]*)\]\]", "$1"),
+    (r"\[https?://[^\s\]]*([^\]]*)\]|https?://[^\s\]|<]+", "$1"),
     (r"(?i)\[\[:?(?:file|immagine|image|categoria|category|[a-z]{2,3}):[^\[\]]*\]\]", _BREAK),
     (r"\[\[(?:[^\[\]|]*\|)*([^\[\]|]*)\]\]", "$1"),
-    (r"\[https?://[^\s\]]*([^\]]*)\]|https?://\S+", "$1"),
     # In l'''arte'' one of the three apostrophes belongs to the article.
     (r"(?i)\b((?:dell|all|dall|nell|sull|l|d|un))'{3,6}", "$1'"),
     (r"'{2,}|<[^<>\n]*>|__[A-Z]+__", ""),
@@ -68,16 +90,47 @@ def epub(stream: IO[bytes]) -> Iterator[str]:
 
 def _chapters(stream: IO[bytes]) -> Iterator[str]:
     with zipfile.ZipFile(stream) as book:
-        if "META-INF/container.xml" not in book.namelist():
-            raise UnreadableError("is a zip archive but not an EPUB: unpack it first")
-        if "META-INF/rights.xml" in book.namelist():
-            raise UnreadableError("is locked by DRM")
-        for member in book.infolist():
-            if member.filename.lower().endswith((".xhtml", ".html", ".htm")):
-                if member.file_size > _MAX_CHAPTER_BYTES:
-                    raise UnreadableError(f"has a chapter of over {_MAX_CHAPTER_BYTES >> 20} MB")
-                with as_text(book.open(member)) as chapter:
-                    yield chapter.read()
+        files = set(book.namelist())
+        if _CONTAINER not in files:
+            raise UnreadableError(
+                "is an office document: save it as plain text"
+                if files & _OFFICE_PARTS
+                else "is a zip archive but not an EPUB: unpack it first"
+            )
+        chapters = _spine(book)
+        if not chapters or not files.issuperset(chapters):
+            chapters = sorted(name for name in files if re.search(r"(?i)\.x?html?$", name))
+        # Books without DRM list their fonts here.
+        if _ENCRYPTION in files:
+            locked = re.findall(r"""URI=["']([^"']*)""", _member(book, _ENCRYPTION))
+            if set(map(unquote, locked)).intersection(chapters):
+                raise UnreadableError("is locked by DRM")
+        for name in chapters:
+            yield _member(book, name)
+
+
+def _spine(book: zipfile.ZipFile) -> list[str]:
+    """The chapters that the book lists, whatever their extension. Empty if the list is broken."""
+    try:
+        container = ElementTree.fromstring(_member(book, _CONTAINER))
+        path = container.findall(".//{*}rootfile")[0].attrib["full-path"]
+        package = ElementTree.fromstring(_member(book, path))
+        items = {item.get("id"): item.attrib for item in package.iterfind("{*}manifest/{*}item")}
+        listed = dict.fromkeys(ref.get("idref") for ref in package.iterfind("{*}spine/{*}itemref"))
+        return [
+            posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(item["href"])))
+            for item in map(items.__getitem__, listed)
+            if not item["media-type"].startswith("image/")
+        ]
+    except (LookupError, ElementTree.ParseError):
+        return []
+
+
+def _member(book: zipfile.ZipFile, name: str) -> str:
+    if book.getinfo(name).file_size > _MAX_CHAPTER_BYTES:
+        raise UnreadableError(f"has a chapter of over {_MAX_CHAPTER_BYTES >> 20} MB")
+    with as_text(book.open(name)) as text:
+        return text.read()
 
 
 def mediawiki(text: IO[str]) -> Iterator[str]:

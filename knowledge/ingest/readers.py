@@ -18,7 +18,10 @@ from knowledge.records import Kind
 from knowledge.streams import UnreadableError, as_text, blocks, bytes_consumed, decompressed
 
 _HEAD_CHARACTERS = 1 << 16
-_SYSTEM_FILES = {"thumbs.db", "desktop.ini"}
+# What systems and editors leave beside a user's files.
+_LEFTOVERS = re.compile(r"(?i)thumbs\.db|desktop\.ini|~\$.*|.*~")
+_DOCUMENT_MARKS = (b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")
+_PROLOGUE = r"(?is)(?:<\?xml[^>]*>|<!--.*?-->|\s)*+"
 _KIND_NAMES = {
     Kind.TITLES: {"titles", "titoli"},
     Kind.PHRASES: {"phrases", "frasi", "proverbs", "proverbi", "idioms"},
@@ -38,7 +41,7 @@ class Reading:
 
 
 def files_under(path: Path) -> list[Path]:
-    """The file itself, or all the files in a folder except hidden and system ones."""
+    """The file itself, or all the files in a folder except hidden, system and backup ones."""
     if not path.is_dir():
         if not path.is_file():
             problem = "is not a regular file" if path.exists() else "does not exist"
@@ -48,7 +51,7 @@ def files_under(path: Path) -> list[Path]:
         file
         for file in sorted(path.rglob("*"))
         if file.is_file()
-        and file.name.lower() not in _SYSTEM_FILES
+        and not _LEFTOVERS.fullmatch(file.name)
         and not any(part.startswith(".") for part in file.relative_to(path).parts)
     ]
     if not found:
@@ -87,10 +90,14 @@ def read(path: Path, kind: Kind | None = None, name: str | None = None) -> Itera
 
     with ExitStack() as opened:
         with _problems_named(name):
-            size = path.stat().st_size
+            size = path.stat().st_size or 1
             raw = opened.enter_context(path.open("rb"))
             stream = opened.enter_context(decompressed(raw))
-            if stream is raw and raw.peek(4).startswith(b"PK\x03\x04"):
+            start = stream.read(8)
+            stream.seek(0)
+            if start.startswith(_DOCUMENT_MARKS):
+                raise UnreadableError("is a PDF, RTF or office document: save it as plain text")
+            if stream is raw and start.startswith(b"PK\x03\x04"):
                 kind, batches = Kind.TEXT, markup.epub(raw)
             else:
                 kind, batches = _read_text(opened.enter_context(as_text(stream)), kind, path)
@@ -102,20 +109,22 @@ def read(path: Path, kind: Kind | None = None, name: str | None = None) -> Itera
 def _read_text(text: IO[str], kind: Kind | None, path: Path) -> tuple[Kind, Iterator[Any]]:
     head = text.read(_HEAD_CHARACTERS).strip()
     text.seek(0)
-    if not head:
+    if not head and kind is None:
         raise UnreadableError("is empty")
-    if re.match(r"(<\?xml[^>]*>\s*)?<mediawiki", head):
+    if re.match(f"{_PROLOGUE}<mediawiki", head):
         return Kind.TEXT, markup.mediawiki(text)
-    if re.match(r"(?i)(<\?xml[^>]*>\s*)?<(!doctype html|html)", head):
+    if re.match(f"{_PROLOGUE}<(!doctype html|html)", head):
         raise UnreadableError("is an HTML page, not a corpus")
-    if head.startswith(("%PDF-", "{\\rtf")):
-        raise UnreadableError("is a PDF or RTF document: save it as plain text")
     if re.search(r"(?m)^<text id=", head):
         return Kind.TEXT, markup.paisa(text)
+    if head.startswith("<?xml"):
+        raise UnreadableError("is XML, but not MediaWiki's: save it as plain text")
     if head.startswith("{") and '"lang_code"' in head:
         return Kind.PHRASES, lists.wiktionary(text)
     if re.search(r'(?m)^[\[\s]*\{\s*"[^"\n]*"\s*:', head[:1000]):
         raise UnreadableError("is JSON, but not Wiktionary's entries, one a line")
+    if head.startswith("page_namespace"):
+        raise UnreadableError("lists pages of every kind: use Wikipedia's all-titles-in-ns0")
     if re.match(r"page_title\s", head):
         kind = Kind.TITLES
     kind = kind or _kind_of_plain(path, head)
@@ -141,11 +150,9 @@ def _kind_of_plain(path: Path, head: str) -> Kind:
     return Kind.PHRASES if is_list else Kind.TEXT
 
 
-def read_list(path: Path, name: str | None = None) -> list[str]:
+def read_list(path: Path) -> list[str]:
     """All the phrases of a short list. An empty file has none."""
-    if not path.read_bytes().strip():
-        return []
-    with read(path, Kind.PHRASES, name) as reading:
+    with read(path, Kind.PHRASES) as reading:
         if reading.kind is Kind.TEXT:
-            raise KnowledgeError(f"{name or path} is running text, not a list of phrases")
+            raise KnowledgeError(f"{path} is running text, not a list of phrases")
         return [phrase for batch in reading.batches for phrase in batch]

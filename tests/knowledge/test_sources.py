@@ -44,8 +44,8 @@ async def test_removal_needs_no_original_files(ingest, tmp_path):
         await Solver.open(folder.database)
 
 
-def test_a_folder_is_read_without_its_hidden_files(tmp_path):
-    for name in ("a.txt", "deep/b.txt", ".DS_Store", ".git/c.txt"):
+def test_a_folder_is_read_without_its_hidden_files_and_backups(tmp_path):
+    for name in ("a.txt", "deep/b.txt", ".DS_Store", ".git/c.txt", "a.txt~", "~$a.docx"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     assert [item.path.name for item in inputs([tmp_path])] == ["a.txt", "b.txt"]
