@@ -9,6 +9,7 @@ import json
 import sqlite3
 import zlib
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass
@@ -249,8 +250,8 @@ class Writer:
         for kind, words, totals in self._db.execute(query):
             yield Kind(kind), np.frombuffer(words, "<u4"), np.frombuffer(totals, "<u4")
 
-    def pairs(self, first: int, end: int) -> Iterator[tuple[Kind, Array]]:
-        """Every source's pairs for the words from `first` up to `end`."""
+    def pairs(self, first: int, end: int) -> dict[Kind, Array]:
+        """Every source's pairs for the words from `first` up to `end`, run after run."""
         query = """
             SELECT kind, pages.pairs FROM sources
             JOIN runs ON source = sources.id
@@ -258,8 +259,12 @@ class Writer:
                 (SELECT min(last_word) FROM pages WHERE run = runs.id AND last_word >= :end - 1),
                 :end
             )"""
-        for name, page in self._db.execute(query, {"first": first, "end": end}):
-            yield Kind(name), _pairs_between(page, Kind(name), first, end)
+        pages = defaultdict(list)
+        for kind, page in self._db.execute(query, {"first": first, "end": end}):
+            pages[Kind(kind)].append(_pairs_between(page, Kind(kind), first, end).view(np.uint8))
+        return {
+            kind: np.concatenate(of_kind).view(pair_type(kind)) for kind, of_kind in pages.items()
+        }
 
     def all_phrases(self) -> Iterator[list[tuple[int, str]]]:
         cursor = self._db.execute("SELECT id, text FROM main.phrases")
@@ -269,11 +274,14 @@ class Writer:
     def add_rows(self, table: Literal["links", "occurrences"], words: Array, items: Array) -> None:
         """Store one row for each word, given the word of each item in ascending order."""
         starts = run_starts(words)
-        cuts = [*(starts * items.itemsize).tolist(), items.nbytes]
-        data = items.view(np.uint8).data
-        rows = (data[start:end] for start, end in pairwise(cuts))
-        self._db.executemany(
-            f"INSERT INTO {table} VALUES (?, ?)", zip(words[starts].tolist(), rows, strict=True)
+        bounds = np.append(starts, len(items)) * items.itemsize
+        rows = np.stack([words[starts], bounds[:-1] + 1, np.diff(bounds)], axis=1)
+        # One statement, since each row of several would wait for the interpreter's lock.
+        self._db.execute(
+            f"INSERT INTO {table} SELECT json_extract(value, '$[0]'),"
+            " substr(?, json_extract(value, '$[1]'), json_extract(value, '$[2]'))"
+            " FROM json_each(?)",
+            (items.view(np.uint8).data, str(rows.tolist())),
         )
 
     def finish(self, arrays: dict[str, Array], facts: dict[str, Any]) -> None:

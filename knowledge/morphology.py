@@ -5,21 +5,17 @@ Used at build time alone: the database stores what it says about every word.
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
-from itertools import chain
+from functools import cache
+from typing import cast
 
-from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+from knowledge.words import CLUE_ONLY, GLUE_CODES, Role, fold, is_word, spell, stem
 
-from knowledge.records import Role
-from knowledge.words import CLUE_ONLY, GLUE_CODES, fold, is_word, spell, stem
-
-_LEMMAS_KEPT = 1 << 18
 _INFINITIVE_ENDINGS = ("are", "ere", "ire", "rre")
 _PRONOUNS = "(?:[mtcvs]i|l[oaie]|ne|gli|(?:[mtcvs]e|glie)(?:l[oaie]|ne))"
 _INFINITIVE_WITH_PRONOUN = re.compile(rf"(.+r){_PRONOUNS}")
 _GERUND_WITH_PRONOUN = re.compile(rf"(.+ndo){_PRONOUNS}")
 # The rules have nothing to say about a word that is neither listed nor of these shapes.
-MAY_INFLECT = rf"(?:(?:[aei]r|ndo){_PRONOUNS}|issim.|è)$"
+MAY_INFLECT = rf"(?:(?:[aei]r|ndo){_PRONOUNS}|issim.)$"
 _SUPERLATIVE = re.compile(r"(.{3,}?)h?issim[oaie]")
 _CLIPPED_ADJECTIVES = {"gran": "grande", "begli": "bello", "bei": "bello", "miglior": "migliore",
                        "maggior": "maggiore", "mal": "male", "ben": "bene"}  # fmt: skip
@@ -60,8 +56,16 @@ class Morphology:
     """
 
     def __init__(self, headwords: Iterable[str]) -> None:
-        self._dictionary = DefaultDictionaryFactory().get_dictionary("it")
-        self._lemma = lru_cache(_LEMMAS_KEPT)(self._look_up)
+        from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+        dictionary = DefaultDictionaryFactory().get_dictionary("it")
+        forms = list(dictionary)
+        self._lemmas = cast(
+            dict[str, str], dict(zip(forms, map(dictionary.get, forms), strict=True))
+        )
+        accented = (form for form in forms if form[-1] == "é" and spell(fold(form)) == form)
+        self._lemmas |= {fold(form): self._lemmas[form] for form in accented}
+        self._lemma = self._lemmas.get
         self._is_verb = cache(self._has_a_conjugation)
         self._headwords = set(headwords)
         self._singulars = {
@@ -72,16 +76,41 @@ class Morphology:
         }
         self._nominals = self._headwords | self._singulars.keys()
         self._fixed = _CLIPPED_ADJECTIVES | _number_names()
+        self._listed = {*self._nominals, *self._fixed, *CLUE_ONLY}
 
-    @property
-    def listed_forms(self) -> Iterable[str]:
-        return chain(self._dictionary, self._nominals, self._fixed, CLUE_ONLY)
+    def real_words(self) -> str:
+        """Every form that is listed, one a line."""
+        return "\n".join([*self._lemmas, *sorted(self._listed)])
+
+    def roles(self, words: list[str], may_inflect: list[bool]) -> bytes:
+        """The role of each word, or 0 if there is nothing to say about it."""
+        return bytes(
+            self.role(word) if shaped or word in self._lemmas or word in self._listed else 0
+            for word, shaped in zip(words, may_inflect, strict=True)
+        )
+
+    def inflections(self, words: list[str]) -> tuple[list[str], list[str | None], bytes]:
+        """The words' families and infinitives, and whether they are feminine."""
+        return (
+            list(map(self.family, words)),
+            list(map(self.infinitive, words)),
+            bytes(map(self.is_feminine, words)),
+        )
+
+    def are_forms(self, words: list[str], headwords: list[tuple[str, ...]]) -> list[bool]:
+        """Whether each word is a form of any word of the headword that goes with it."""
+
+        @cache
+        def is_form(word: str, headword: tuple[str, ...]) -> bool:
+            return any(self.is_form(word, part) for part in headword)
+
+        return list(map(is_form, words, headwords))
 
     def inflected_nominals(self) -> list[str]:
         """Noun, adjective and infinitive forms: a clue may be one that no phrase uses."""
         listed = (
             form
-            for form, lemma in self._dictionary.items()
+            for form, lemma in self._lemmas.items()
             if (form == lemma or not self._is_verb(lemma)) and form.isalpha() and form.islower()
         )
         return [*listed, *self._fixed]
@@ -149,9 +178,6 @@ class Morphology:
             return True
         # Imperatives with pronouns (dimmi, lasciatemi) are in no dictionary.
         return verb.endswith(_INFINITIVE_ENDINGS) and word.startswith(verb[: max(2, len(verb) - 3)])
-
-    def _look_up(self, word: str) -> str | None:
-        return self._dictionary.get(word if word.isascii() else spell(word))
 
     def _has_a_conjugation(self, lemma: str | None) -> bool:
         """Tells cantare from mare and cameriere."""

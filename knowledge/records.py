@@ -1,6 +1,6 @@
 """The packed arrays that the database stores. Changing one changes the format version."""
 
-from enum import IntEnum, IntFlag, StrEnum
+from enum import IntFlag, StrEnum
 from typing import Any
 
 import numpy as np
@@ -17,15 +17,6 @@ class Kind(StrEnum):
     PHRASES = "phrases"
     TAUGHT = "taught"
     LEXICON = "lexicon"
-
-
-class Role(IntEnum):
-    """What a token may do, from least to most."""
-
-    PUNCTUATION = 0
-    GLUE = 1
-    CLUE = 2
-    ANSWER = 3
 
 
 class Trait(IntFlag):
@@ -85,7 +76,6 @@ WORD = np.dtype(
         ("role", "u1"),
         ("feminine", "u1"),
         ("paired", "u1"),
-        ("linked", "u1"),
     ]
 )
 
@@ -116,9 +106,9 @@ def run_starts(ordered: Array) -> Array:
 
 def ragged_range(starts: Array, lengths: Array) -> Array:
     """range(start, start + length) for each start and length, end to end."""
-    ends = np.cumsum(lengths, dtype=np.int64)
+    ends = np.cumsum(lengths, dtype=lengths.dtype)
     ranges: Array = np.repeat(starts - (ends - lengths), lengths)
-    ranges += np.arange(len(ranges))
+    ranges += np.arange(len(ranges), dtype=ranges.dtype)
     return ranges
 
 

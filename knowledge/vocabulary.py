@@ -22,9 +22,9 @@ _COMMON = 5 * COUNT_STEPS // 2
 _MUCH_RARER = 4 * COUNT_STEPS // 2
 
 
-def hashes(words: Iterable[str]) -> Array:
+def hashes(words: list[str]) -> Array:
     """Spellings that differ only in accents hash alike."""
-    return np.fromiter((zlib.crc32(unaccent(word).encode()) for word in words), np.uint32)
+    return np.fromiter(map(zlib.crc32, unaccent("\n".join(words)).encode().split(b"\n")), np.uint32)
 
 
 def pack_spellings(batches: Iterable[list[str]]) -> dict[str, Array]:

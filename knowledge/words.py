@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from enum import IntEnum
 from functools import lru_cache
 
 # A run of letters or digits with its apostrophe, or any other mark. Python's and Polars'
@@ -54,6 +55,15 @@ _ELISIONS = {
 }  # fmt: skip
 # In these the apostrophe marks a lost syllable, not an accent typed without the key.
 _CLIPPED = frozenset("po mo be ca fa va sta to".split())
+
+
+class Role(IntEnum):
+    """What a token may do, from least to most."""
+
+    PUNCTUATION = 0
+    GLUE = 1
+    CLUE = 2
+    ANSWER = 3
 
 
 def tokens(text: str) -> list[str]:

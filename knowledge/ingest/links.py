@@ -1,8 +1,8 @@
 """Merges every source's pairs into the ranking's index, a range of words at a time."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -45,18 +45,21 @@ def merged_ranges(writer: Writer, census: Census, hidden: Hidden) -> Iterator[tu
     load = np.cumsum(census.curated + census.corpus, dtype=np.float64)
     cuts = np.unique(np.searchsorted(load, np.arange(0, load[-1], _RANGE_PAIRS))).tolist()
     ranges = list(zip(cuts, [*cuts[1:], len(load)], strict=False))
-    is_answer = census.words["group"] > 0
     sums = {kind: float(totals.sum(dtype=np.float64)) for kind, totals in census.totals.items()}
 
-    def merge(pages: list[tuple[Kind, Array]]) -> Merged:
-        by_kind = defaultdict(list)
-        for kind, page in pages:
-            wanted = census.is_clue.take(page["word"]) & is_answer.take(page["other"])
-            by_kind[kind].append(page.compress(wanted))
-        pairs = {kind: hidden.removed_from(kind, np.concatenate(p)) for kind, p in by_kind.items()}
-        return _Range(pairs, census, sums).merged()
+    def merge(stored: dict[Kind, Array]) -> Merged:
+        wanted = {
+            kind: hidden.removed_from(
+                kind,
+                pairs.compress(
+                    census.is_clue.take(pairs["word"]) & census.is_answer.take(pairs["other"])
+                ),
+            )
+            for kind, pairs in stored.items()
+        }
+        return _Range(wanted, census, sums).merged()
 
-    pages = (list(writer.pairs(first, end)) for first, end in ranges)
+    pages = (writer.pairs(first, end) for first, end in ranges)
     for done, merged in enumerate(in_threads(merge, filter(None, pages)), start=1):
         yield merged, done / len(ranges)
 
@@ -78,35 +81,38 @@ class _Range:
         self._rows = dict(zip(pairs, np.split(rows, ends[:-1]), strict=True))
         keys = keys.compress(is_new)
         self._words, self._answers = (keys >> 32).astype(np.uint32), keys.astype(np.uint32)
-        self._evidence = {name: np.zeros(len(keys), np.uint8) for name in EVIDENCE}
+        # Evidence that no source gives stays a single zero, which costs nothing to work with.
+        self._evidence: dict[str, Any] = dict.fromkeys(EVIDENCE, np.uint8(0))
 
     def merged(self) -> Merged:
         size, evidence = len(self._words), self._evidence
-        counts = {kind: np.zeros(size, np.float32) for kind in Kind}
+        counts = {}
         examples = np.zeros(size, np.int64)
         for kind, pairs in self._pairs.items():
             rows = self._rows[kind]
-            counts[kind] += np.bincount(rows, occurrences(kind, pairs), size)
+            counts[kind] = np.bincount(rows, occurrences(kind, pairs), size).astype(np.float32)
             np.maximum.at(examples, rows, ranked_examples(kind, pairs))
-            if kind is not Kind.TEXT:
-                self._add_phrases(kind, pairs, rows)
-        evidence["listed"] = _few(counts[Kind.PHRASES])
-        evidence["titled"] = _few(counts[Kind.TITLES])
-        evidence["seen"] = log_steps(counts[Kind.TEXT] ** 2)
-        evidence["title_pmi"] = self._pmi(Kind.TITLES, counts[Kind.TITLES])
-        evidence["text_pmi"] = self._pmi(Kind.TEXT, counts[Kind.TEXT])
+            if kind is Kind.TEXT:
+                evidence["seen"] = log_steps(counts[kind] ** 2)
+                evidence["text_pmi"] = self._pmi(kind, counts[kind])
+            else:
+                self._add_phrases(kind, pairs, rows, counts[kind])
         evidence["strength"] = _strength(evidence)
 
         totals = np.empty(size, OCCURRENCE)
         totals["answer"], totals["count"] = self._answers, sum(counts.values())
-        kept = np.flatnonzero(self._is_worth_keeping(counts[Kind.TEXT]))
-        links = np.empty(len(kept), LINK)
-        links["answer"], links["example"] = self._answers[kept], examples[kept] & EXAMPLE_MASK
+        kept = np.flatnonzero(self._is_worth_keeping(counts.get(Kind.TEXT, 0)))
+        links = np.zeros(len(kept), LINK)
+        links["answer"], links["example"] = (
+            self._answers.take(kept),
+            examples.take(kept) & EXAMPLE_MASK,
+        )
         for column, name in enumerate(EVIDENCE):
-            links["evidence"][:, column] = evidence[name].take(kept)
-        return Merged(self._words[kept], links, self._words, totals)
+            if evidence[name].ndim:
+                links["evidence"][:, column] = evidence[name].take(kept)
+        return Merged(self._words.take(kept), links, self._words, totals)
 
-    def _is_worth_keeping(self, seen: Array) -> Array:
+    def _is_worth_keeping(self, seen: Array | int) -> Array:
         """Between words that the lexicon knows well, only a strong corpus link adds anything."""
         evidence, totals = self._evidence, self._census.totals
         known = totals[Kind.LEXICON]
@@ -120,10 +126,14 @@ class _Range:
         worth: Array = np.where(is_well_known, is_curated | is_strong, is_any)
         return worth
 
-    def _add_phrases(self, kind: Kind, pairs: Array, rows: Array) -> None:
+    def _add_phrases(self, kind: Kind, pairs: Array, rows: Array, counts: Array) -> None:
         evidence, traits = self._evidence, pairs["traits"]
-        np.maximum.at(evidence["brevity"], rows, 255 // pairs["length"].clip(2, 255))
-        if kind not in (Kind.LEXICON, Kind.TAUGHT):
+        np.maximum.at(self._column("brevity"), rows, 255 // pairs["length"].clip(2, 255))
+        if kind is Kind.PHRASES:
+            evidence["listed"] = _few(counts)
+            return
+        if kind is Kind.TITLES:
+            evidence["titled"], evidence["title_pmi"] = _few(counts), self._pmi(kind, counts)
             return
         line, column = 255 // pairs["line"].clip(min=1), 255 - 8 * pairs["column"].clip(max=31)
         if kind is Kind.TAUGHT:
@@ -135,19 +145,23 @@ class _Range:
                 place, rows, (line.astype(np.uint16) << 8 | column) * (traits & head != 0)
             )
             better = place >> 8 > evidence[f"{side}_line"]
-            evidence[f"{side}_line"][better] = place[better] >> 8
-            evidence[f"{side}_column"][better] = place[better] & 255
+            self._column(f"{side}_line")[better] = place[better] >> 8
+            self._column(f"{side}_column")[better] = place[better] & 255
         is_direct = traits & _HEADS != 0
         for name, counted in (("direct", is_direct), ("incidental", ~is_direct)):
             count = _few(np.bincount(rows, counted, len(self._words)))
             evidence[name] = np.maximum(evidence[name], count)
         # Inverted, the last two say that some phrase is no title and has the link outside credits.
         inverted = traits ^ np.uint8(Trait.CREDIT | Trait.TITLE)
-        np.bitwise_or.at(evidence["traits"], rows, inverted)
+        np.bitwise_or.at(self._column("traits"), rows, inverted)
+
+    def _column(self, name: str) -> Array:
+        """A kind of evidence as an array that can be written to."""
+        column: Array = self._evidence[name] + np.zeros(len(self._words), np.uint8)
+        self._evidence[name] = column
+        return column
 
     def _pmi(self, kind: Kind, counts: Array) -> Array:
-        if kind not in self._pairs:
-            return np.zeros(len(counts), np.uint8)
         totals = self._census.totals[kind]
         expected = (
             totals.take(self._words) * totals.take(self._answers) / np.float32(self._sums[kind])

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import compress
 
 import numpy as np
@@ -11,16 +10,9 @@ import numpy as np
 from knowledge import lexicon
 from knowledge.database import Writer
 from knowledge.ingest.tokenizer import CLOSE, END, HEAD, JOINT, OPEN, Tokenizer
-from knowledge.records import (
-    PHRASE_PAIR,
-    Array,
-    Role,
-    Trait,
-    pair_keys,
-    ragged_range,
-    stable_order,
-)
-from knowledge.words import content_words, words
+from knowledge.morphology import Morphology
+from knowledge.records import PHRASE_PAIR, Array, Trait, pair_keys, ragged_range, stable_order
+from knowledge.words import Role, content_words, words
 
 # Words further apart are not linked, which keeps a long line's cost linear.
 MAX_DISTANCE = 12
@@ -52,7 +44,7 @@ def list_runs(
 
 def lexicon_run(entries: list[lexicon.Entry], tokenizer: Tokenizer, writer: Writer) -> Array:
     """The lexicon's pairs, each with its place in the entry and with the headword marked."""
-    heads = [content_words(entry.headword) for entry in entries]
+    heads = [tuple(content_words(entry.headword)) for entry in entries]
     phrases: list[str] = []
     texts: list[str] = []
     lines: list[tuple[int, int, int]] = []
@@ -82,7 +74,7 @@ def _tokenize(phrases: list[str], tokenizer: Tokenizer) -> _Tokens:
 
 
 def _mark_heads(
-    tokens: _Tokens, entry_of: Array, heads: list[list[str]], tokenizer: Tokenizer
+    tokens: _Tokens, entry_of: Array, heads: list[tuple[str, ...]], tokenizer: Tokenizer
 ) -> None:
     """Put the headword in place of each `~`, and find its other forms where there is none."""
     tokens.is_head = tokens.ids == HEAD
@@ -90,19 +82,12 @@ def _mark_heads(
     tokens.ids[tokens.is_head] = head_ids[entry_of[tokens.phrase[tokens.is_head]]]
     has_head = np.zeros(len(entry_of), bool)
     has_head[tokens.phrase[tokens.is_head]] = True
-
-    @cache
-    def is_form(word: str, entry: int) -> bool:
-        return any(tokenizer.morphology.is_form(word, h) for h in heads[entry])
-
     doubtful = np.flatnonzero(tokens.is_content & ~has_head[tokens.phrase])
-    tokens.is_head[doubtful] = list(
-        map(
-            is_form,
-            tokenizer.texts(tokens.ids[doubtful]),
-            entry_of[tokens.phrase[doubtful]].tolist(),
-        )
-    )
+    tokens.is_head[doubtful] = tokenizer.grammarian.ask(
+        Morphology.are_forms,
+        tokenizer.texts(tokens.ids[doubtful]),
+        [heads[entry] for entry in entry_of[tokens.phrase[doubtful]].tolist()],
+    ).result()
     tokens.is_content |= tokens.is_head
 
 

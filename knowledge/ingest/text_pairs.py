@@ -6,8 +6,8 @@ import numpy as np
 
 from knowledge.ingest.threads import in_threads
 from knowledge.ingest.tokenizer import ID_BITS, Tokenizer
-from knowledge.records import LONG_GAP, REVERSED, TEXT_PAIR, Array, Role, run_starts, stable_order
-from knowledge.words import GLUE
+from knowledge.records import LONG_GAP, REVERSED, TEXT_PAIR, Array, run_starts, stable_order
+from knowledge.words import GLUE, Role
 
 # Occurrences held in memory before they are counted and stored as a run.
 RUN_OCCURRENCES = 7_000_000
@@ -16,15 +16,15 @@ _GAP_MASK = (1 << _GAP_BITS) - 1
 _ID_MASK = (1 << ID_BITS) - 1
 
 
-def text_runs(blocks: Iterable[str], tokenizer: Tokenizer) -> Iterator[Array]:
-    """Sorted runs of TEXT_PAIR, with every pair in both directions."""
+def text_runs(blocks: Iterable[Array], tokenizer: Tokenizer) -> Iterator[Array]:
+    """Sorted runs of TEXT_PAIR from blocks of token ids, with every pair in both directions."""
     return in_threads(_counted, _batches(blocks, tokenizer), workers=1)
 
 
-def _batches(blocks: Iterable[str], tokenizer: Tokenizer) -> Iterator[list[Array]]:
+def _batches(blocks: Iterable[Array], tokenizer: Tokenizer) -> Iterator[list[Array]]:
     held: list[Array] = []
     carried = np.zeros(0, np.uint32)
-    for fresh in tokenizer.encode(blocks):
+    for fresh in blocks:
         occurrences, carried = _neighbours(np.concatenate([carried, fresh]), tokenizer.roles)
         held.append(occurrences)
         if sum(map(len, held)) >= RUN_OCCURRENCES:
@@ -70,14 +70,22 @@ def _counted(held: list[Array]) -> Array:
     count = np.add.reduceat(counts, starts).astype(np.uint32)
     keys = wordings.take(starts)
     del wordings, gaps, counts, quotable, starts
-    lower, higher = (keys >> ID_BITS).astype(np.uint32), (keys & _ID_MASK).astype(np.uint32)
+    return _both_ways(keys, count, gap)
 
-    # Reversed pairs go first, so that a stable sort by word also orders the other words.
-    words = np.concatenate([higher, lower])
-    order = stable_order(words)
-    pairs = np.empty(len(words), TEXT_PAIR)
-    pairs["word"] = words.take(order)
-    pairs["other"] = np.concatenate([lower, higher]).take(order)
-    pairs["count"] = np.tile(count, 2).take(order)
-    pairs["gap"] = np.concatenate([gap ^ REVERSED, gap]).take(order)
+
+def _both_ways(keys: Array, count: Array, gap: Array) -> Array:
+    """The pairs are sorted by their lower ids already, so only their reverses need sorting."""
+    lower, higher = (keys >> ID_BITS).view(np.int64), (keys & _ID_MASK).view(np.int64)
+    order = stable_order(higher)
+    size = higher.max() + 1
+    as_lower, as_higher = np.bincount(lower, minlength=size), np.bincount(higher)
+    # Among a word's pairs, those with lower ids come first.
+    is_reversed = np.tile([True, False], size).repeat(np.stack([as_higher, as_lower], 1).ravel())
+    reverse, forward = np.flatnonzero(is_reversed), np.flatnonzero(~is_reversed)
+    pairs = np.empty(len(is_reversed), TEXT_PAIR)
+    half = np.empty(len(keys), TEXT_PAIR)
+    half["word"], half["other"], half["count"], half["gap"] = lower, higher, count, gap
+    pairs.put(forward, half)
+    half["word"], half["other"], half["gap"] = higher, lower, gap ^ REVERSED
+    pairs.put(reverse, half.take(order))
     return pairs

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -26,10 +26,13 @@ def in_threads(
             yield pending.popleft().result()
 
 
-def read_ahead(items: Iterator[_Item]) -> Iterator[_Item]:
-    """Fetch the next item in another thread, so that decompression overlaps the other work."""
-    with ThreadPoolExecutor(1) as pool:
-        following = pool.submit(next, items, None)
-        while (item := following.result()) is not None:
-            following = pool.submit(next, items, None)
+def read_ahead(items: Iterator[_Item], depth: int = 1) -> Generator[_Item, None, None]:
+    """Fetch the next items in another thread. Once this is closed, `items` is no longer in use."""
+    pool = ThreadPoolExecutor(1)
+    try:
+        following = deque(pool.submit(next, items, None) for _ in range(depth))
+        while (item := following.popleft().result()) is not None:
+            following.append(pool.submit(next, items, None))
             yield item
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from knowledge.examples import EXAMPLE_MASK, occurrences, ranked_examples
-from knowledge.records import OCCURRENCE, Array, Kind, Role
+from knowledge.records import OCCURRENCE, Array, Kind
 from knowledge.solver.clues import Clue, forbidden_labels
 from knowledge.vocabulary import Vocabulary
+from knowledge.words import Role
 
 StoredPairs = list[tuple[Kind, Array]]
 

@@ -1,14 +1,15 @@
 import unicodedata
+from contextlib import closing
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from knowledge import lexicon
+from knowledge.grammarian import Grammarian
 from knowledge.ingest.tokenizer import Tokenizer
 from knowledge.morphology import Morphology
-from knowledge.records import Role
-from knowledge.words import fold, is_word, key, plain, spell, words
+from knowledge.words import Role, fold, is_word, key, plain, spell, words
 
 
 @pytest.fixture(scope="module")
@@ -17,8 +18,9 @@ def morphology():
 
 
 @pytest.fixture(scope="module")
-def tokenizer(morphology):
-    return Tokenizer(morphology, None)
+def tokenizer():
+    with closing(Grammarian(lexicon.FOLDER)) as grammarian:
+        yield Tokenizer(grammarian, None)
 
 
 @pytest.mark.parametrize(
