@@ -59,9 +59,8 @@ _SOURCES = "SELECT * FROM sources ORDER BY name"
 _FACTS = "SELECT name, value FROM facts"
 # As a single row, since each row makes the database's thread wait for the interpreter's lock.
 _BY_KEY = """
-SELECT json_group_array(value), json_group_array(length(CAST({column} AS BLOB))),
-    CAST(group_concat({column}, '') AS BLOB)
-FROM json_each(?) JOIN {table} ON {table}.rowid = value
+SELECT json_group_array(value), json_group_array(length({0})), CAST(group_concat({0}, '') AS BLOB)
+FROM json_each(?) JOIN {1} ON {1}.rowid = value
 """
 _PAGES_OF_WORD = """
 SELECT sources.kind, (
@@ -301,9 +300,13 @@ class Reader:
         self._path = path
         self._db = connection
         self.summary = summary
-        self.links = Batched(partial(self._by_key, "links", "links"))
-        self.occurrences = Batched(partial(self._by_key, "occurrences", "occurrences"))
-        self.phrases = Batched(partial(self._by_key, "phrases", "text"))
+        self.links = Batched(partial(self._by_key, _BY_KEY.format("links", "links")))
+        self.occurrences = Batched(
+            partial(self._by_key, _BY_KEY.format("occurrences", "occurrences"))
+        )
+        self.phrases = Batched(
+            partial(self._by_key, _BY_KEY.format("CAST(text AS BLOB)", "phrases"))
+        )
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -324,8 +327,7 @@ class Reader:
         with _damage_reported(self._path):
             return _unpack(rows[0][0] if rows else b"")
 
-    async def _by_key(self, table: str, column: str, keys: list[int]) -> dict[int, bytes]:
-        query = _BY_KEY.format(table=table, column=column)
+    async def _by_key(self, query: str, keys: list[int]) -> dict[int, bytes]:
         ((found, sizes, data),) = await self._rows(query, str(keys))
         cuts = pairwise(accumulate(json.loads(sizes), initial=0))
         return {

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import cast
 
-from knowledge.words import CLUE_ONLY, GLUE_CODES, Role, fold, is_word, spell, stem
+from knowledge.words import CLUE_ONLY, GLUE_CODES, Role, fold, is_word, stem
 
 _INFINITIVE_ENDINGS = ("are", "ere", "ire", "rre")
 _PRONOUNS = "(?:[mtcvs]i|l[oaie]|ne|gli|(?:[mtcvs]e|glie)(?:l[oaie]|ne))"
@@ -63,8 +63,7 @@ class Morphology:
         self._lemmas = cast(
             dict[str, str], dict(zip(forms, map(dictionary.get, forms), strict=True))
         )
-        accented = (form for form in forms if form[-1] == "é" and spell(fold(form)) == form)
-        self._lemmas |= {fold(form): self._lemmas[form] for form in accented}
+        self._lemmas |= {fold(form): self._lemmas[form] for form in forms if form[-1] == "é"}
         self._lemma = self._lemmas.get
         self._is_verb = cache(self._has_a_conjugation)
         self._headwords = set(headwords)

@@ -55,9 +55,11 @@ def as_text(stream: IO[bytes]) -> io.TextIOWrapper:
         # A sample that stopped inside a character would not pass for UTF-8.
         while sample and sample[-1] >= 0x80:
             sample = sample[:-2]
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         sample, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
-    ).best()
+    )
+    # Almost any bytes pass for Windows-1252, and its own choice goes by how odd the text looks.
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or str(match).rstrip("\0").count("\0") > 1:
         raise UnreadableError("is a binary file, not text")
     encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding

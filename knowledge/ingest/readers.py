@@ -1,4 +1,4 @@
-"""Finds the files to ingest, tells their format, and hands each to its reader."""
+"""Tells a file's format, and hands it to its reader."""
 
 import lzma
 import re
@@ -18,8 +18,6 @@ from knowledge.records import Kind
 from knowledge.streams import UnreadableError, as_text, blocks, bytes_consumed, decompressed
 
 _HEAD_CHARACTERS = 1 << 16
-# What systems and editors leave beside a user's files.
-_LEFTOVERS = re.compile(r"(?i)thumbs\.db|desktop\.ini|~\$.*|.*~")
 _DOCUMENT_MARKS = (b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 _PROLOGUE = r"(?is)(?:<\?xml[^>]*>|<!--.*?-->|\s)*+"
 _KIND_NAMES = {
@@ -38,25 +36,6 @@ class Reading:
     kind: Kind
     batches: Iterator[Any]
     fraction_read: Callable[[], float]
-
-
-def files_under(path: Path) -> list[Path]:
-    """The file itself, or all the files in a folder except hidden, system and backup ones."""
-    if not path.is_dir():
-        if not path.is_file():
-            problem = "is not a regular file" if path.exists() else "does not exist"
-            raise KnowledgeError(f"{path} {problem}")
-        return [path]
-    found = [
-        file
-        for file in sorted(path.rglob("*"))
-        if file.is_file()
-        and not _LEFTOVERS.fullmatch(file.name)
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-    ]
-    if not found:
-        raise KnowledgeError(f"{path} is a folder with no files")
-    return found
 
 
 @contextmanager

@@ -1,5 +1,6 @@
-"""Names the sources, so that the same one replaces itself and a different one never does."""
+"""Finds and names the sources, so that the same one replaces itself and no other does."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
@@ -8,9 +9,10 @@ from pathlib import Path
 from knowledge.database import Source
 from knowledge.errors import KnowledgeError
 from knowledge.folder import file_fingerprint
-from knowledge.ingest.readers import files_under
 from knowledge.records import Kind
 
+# What systems and editors leave beside a user's files.
+_LEFTOVERS = re.compile(r"(?i)thumbs\.db|desktop\.ini|~\$.*|.*~")
 _EXTENSIONS = {".gz", ".bz2", ".xz", ".txt", ".xml", ".jsonl", ".epub", ".utf8", ".raw"}
 
 
@@ -33,7 +35,26 @@ class Input:
 
 def inputs(paths: Iterable[Path], kind: Kind | None = None) -> list[Input]:
     """The given files, and those in the given folders."""
-    return [Input(file, kind) for path in paths for file in files_under(path)]
+    return [Input(file, kind) for path in paths for file in _files_under(path)]
+
+
+def _files_under(path: Path) -> list[Path]:
+    """The file itself, or all the files in a folder except hidden, system and backup ones."""
+    if not path.is_dir():
+        if not path.is_file():
+            problem = "is not a regular file" if path.exists() else "does not exist"
+            raise KnowledgeError(f"{path} {problem}")
+        return [path]
+    found = [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.is_file()
+        and not _LEFTOVERS.fullmatch(file.name)
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    ]
+    if not found:
+        raise KnowledgeError(f"{path} is a folder with no files")
+    return found
 
 
 def _printable(path: Path) -> str:
