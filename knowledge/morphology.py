@@ -6,7 +6,7 @@ Used at build time alone: the database stores what it says about every word.
 import re
 from collections.abc import Iterable
 from functools import cache
-from typing import cast
+from typing import NamedTuple, cast
 
 from knowledge.words import CLUE_ONLY, GLUE_CODES, Role, fold, is_word, stem
 
@@ -46,6 +46,12 @@ def plurals(noun: str) -> list[str]:
     if ending == "o":
         return [stem] if stem.endswith("i") else [stem + hard + "i", stem + "i"]
     return [stem + "i"] if ending == "e" else []
+
+
+class Inflections(NamedTuple):
+    families: list[str]
+    infinitives: list[str | None]
+    feminine: list[bool]
 
 
 class Morphology:
@@ -88,12 +94,11 @@ class Morphology:
             for word, shaped in zip(words, may_inflect, strict=True)
         )
 
-    def inflections(self, words: list[str]) -> tuple[list[str], list[str | None], bytes]:
-        """The words' families and infinitives, and whether they are feminine."""
-        return (
+    def inflections(self, words: list[str]) -> Inflections:
+        return Inflections(
             list(map(self.family, words)),
             list(map(self.infinitive, words)),
-            bytes(map(self.is_feminine, words)),
+            list(map(self.is_feminine, words)),
         )
 
     def are_forms(self, words: list[str], headwords: list[tuple[str, ...]]) -> list[bool]:

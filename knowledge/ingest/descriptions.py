@@ -1,5 +1,6 @@
 """What a build knows about each word by itself: its spelling, its family and its profile."""
 
+from concurrent.futures import Future
 from functools import cache
 from itertools import compress, count
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from knowledge.ingest.census import Census, log_steps
 from knowledge.ingest.tokenizer import Tokenizer
-from knowledge.morphology import Morphology, plurals
+from knowledge.morphology import Inflections, Morphology, plurals
 from knowledge.records import PROFILE, WORD, Array
 from knowledge.vocabulary import pack_real_words, pack_spellings
 from knowledge.words import key, spell
@@ -17,8 +18,7 @@ _MIN_REAL_FREQUENCY = 1e-7
 
 def describe(census: Census, tokenizer: Tokenizer, headwords: list[str]) -> dict[str, Array]:
     """The arrays that need no links. `headwords` is empty without the lexicon."""
-    inflecting = np.flatnonzero(tokenizer.inflects)
-    inflections = tokenizer.grammarian.ask(Morphology.inflections, tokenizer.texts(inflecting))
+    inflections = tokenizer.inflections()
     listed = tokenizer.grammarian.ask(Morphology.real_words)
     spellings = pack_spellings(tokenizer.all_texts())
     frequencies: dict[str, float] = {}
@@ -27,7 +27,7 @@ def describe(census: Census, tokenizer: Tokenizer, headwords: list[str]) -> dict
 
         frequencies = wordfreq.get_frequency_dict("it")
     real = [word for word, frequency in frequencies.items() if frequency >= _MIN_REAL_FREQUENCY]
-    words = _words(census, tokenizer, inflecting, *inflections.result())
+    words = _words(census, tokenizer, inflections)
     return {
         **spellings,
         "words": words,
@@ -48,12 +48,7 @@ def relatives(words: Array, linked: Array) -> dict[str, Array]:
 
 
 def _words(
-    census: Census,
-    tokenizer: Tokenizer,
-    inflecting: Array,
-    families: list[str],
-    verbs: list[str | None],
-    feminine: bytes,
+    census: Census, tokenizer: Tokenizer, inflections: list[tuple[Array, Future[Inflections]]]
 ) -> Array:
     size = len(tokenizer.roles)
     words = np.zeros(size, WORD)
@@ -67,9 +62,11 @@ def _words(
         return 0 if name is None else tokenizer.find(name) or next(past_all_ids)
 
     words["family"] = np.arange(size)
-    words["family"][inflecting] = list(map(label, families))
-    words["verb"][inflecting] = list(map(label, verbs))
-    words["feminine"][inflecting] = np.frombuffer(feminine, np.uint8)
+    for ids, answer in inflections:
+        families, infinitives, feminine = answer.result()
+        words["family"][ids] = list(map(label, families))
+        words["verb"][ids] = list(map(label, infinitives))
+        words["feminine"][ids] = feminine
     answering = words["family"][census.is_answer]
     words["group"][census.is_answer] = 1 + np.unique(answering, return_inverse=True)[1]
     return words

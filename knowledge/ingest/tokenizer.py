@@ -12,7 +12,7 @@ from knowledge.errors import KnowledgeError
 from knowledge.grammarian import Grammarian
 from knowledge.ingest.pieces import PieceCache, split
 from knowledge.ingest.threads import in_threads, read_ahead
-from knowledge.morphology import MAY_INFLECT, Morphology
+from knowledge.morphology import MAY_INFLECT, Inflections, Morphology
 from knowledge.records import Array
 from knowledge.words import GLUE, MAX_WORD_LENGTH, Role, fold, is_word
 
@@ -46,6 +46,8 @@ class Tokenizer:
             [Role.GLUE if token in GLUE else Role.PUNCTUATION for token in _RESERVED], np.uint8
         )
         self._inflects = np.zeros(len(_RESERVED), bool)
+        self._inflected = 0
+        self._inflections: list[tuple[Array, Future[Inflections]]] = []
         self._pieces = PieceCache(self.ids_of)
         if spellings is not None:
             stored = pl.Series([spellings[:-1].tobytes()]).cast(pl.String).str.split("\n")
@@ -62,6 +64,15 @@ class Tokenizer:
         """Whether the morphology has anything to say about each word."""
         self._classify()
         return self._inflects
+
+    def inflections(self) -> list[tuple[Array, Future[Inflections]]]:
+        """The ids of the words that inflect, in batches, each with the answer to come."""
+        ids = self._inflected + np.flatnonzero(self.inflects[self._inflected :])
+        self._inflected = len(self.inflects)
+        self._inflections.append(
+            (ids, self.grammarian.ask(Morphology.inflections, self.texts(ids)))
+        )
+        return self._inflections
 
     def find(self, word: str) -> int | None:
         try:
@@ -107,7 +118,9 @@ class Tokenizer:
 
     def encode(self, blocks: Iterable[str]) -> Generator[Array, None, None]:
         """The token ids of each block, in order."""
-        return read_ahead(map(self._pieces.token_ids, in_threads(split, blocks)), _BLOCKS_AHEAD)
+        yield from read_ahead(map(self._pieces.token_ids, in_threads(split, blocks)), _BLOCKS_AHEAD)
+        # Counting the last pairs leaves a core free for this.
+        self.inflections()
 
     def encode_phrases(self, phrases: list[str]) -> Array:
         """The token ids of all the phrases, each followed by END."""
