@@ -1,6 +1,7 @@
 """The `ghigliottina` command. Each subcommand's module is imported only when it runs."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -11,6 +12,8 @@ from pathlib import Path
 
 from knowledge import PAPER_THRESHOLD
 from knowledge.errors import KnowledgeError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def _at_least(least: int) -> Callable[[str], int]:
@@ -97,7 +100,11 @@ def main(argv: Sequence[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        importlib.import_module(f"bot.commands.{arguments.command}").run(arguments)
+        # Imports make many objects that live for good, and a burst of work many that die young.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        command = importlib.import_module(f"bot.commands.{arguments.command}")
+        gc.freeze()
+        command.run(arguments)
         sys.stdout.flush()
     except KnowledgeError as error:
         sys.exit(f"Error: {error}")

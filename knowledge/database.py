@@ -23,12 +23,12 @@ import numpy as np
 
 from knowledge.batching import Batched
 from knowledge.errors import KnowledgeError
-from knowledge.records import FIRST_PHRASE, Array, Kind, pair_type, run_starts
+from knowledge.records import FIRST_PHRASE, Array, Kind, pair_keys, pair_type, run_starts
 
 FILE_NAME = "knowledge.db"
 FORMAT_VERSION = 1
 _APPLICATION_ID = 0x47484947
-_PAGE_RECORDS = 4096
+_PAGE_RECORDS = 1024
 
 # Sources, runs, pages and phrases keep what was ingested. The other tables are derived from
 # them at every build. A run is a sorted stretch of one source's pairs that fitted in memory;
@@ -62,10 +62,11 @@ _BY_KEY = """
 SELECT json_group_array(value), json_group_array(length({0})), CAST(group_concat({0}, '') AS BLOB)
 FROM json_each(?) JOIN {1} ON {1}.rowid = value
 """
-_PAGES_OF_WORD = """
-SELECT sources.kind, (
-    SELECT pages.pairs FROM pages WHERE run = runs.id AND last_word >= ? ORDER BY last_word LIMIT 1
-) FROM runs JOIN sources ON sources.id = runs.source
+_PAGES_OF_WORDS = """
+SELECT kind, pages.pairs FROM runs CROSS JOIN sources ON sources.id = source
+CROSS JOIN pages ON run = runs.id AND last_word >= ?1 AND last_word <= coalesce(
+    (SELECT min(last_word) FROM pages WHERE run = runs.id AND last_word >= ?2 - 1), ?2
+)
 """
 
 
@@ -158,10 +159,16 @@ def _unpack(data: bytes) -> Array:
     return array
 
 
-def _pairs_between(page: bytes, kind: Kind, first: int, end: int) -> Array:
-    pairs = np.frombuffer(page, pair_type(kind))
-    # NumPy's own search would first copy the column out of the records.
-    return pairs[bisect_left(pairs["word"], first) : bisect_left(pairs["word"], end)]
+def _pairs_between(pages: Iterable[tuple[str, bytes]], first: int, end: int) -> dict[Kind, Array]:
+    parts = defaultdict(list)
+    for kind, page in pages:
+        record = pair_type(Kind(kind))
+        words = np.frombuffer(page, record)["word"]
+        # NumPy's own search would first copy the column out of the records.
+        start, stop = (bisect_left(words, word) * record.itemsize for word in (first, end))
+        if start < stop:
+            parts[Kind(kind)].append(memoryview(page)[start:stop])
+    return {kind: np.frombuffer(b"".join(part), pair_type(kind)) for kind, part in parts.items()}
 
 
 class Writer:
@@ -220,7 +227,7 @@ class Writer:
             totals, distinct = np.add.reduceat(pairs["count"], starts), len(pairs)
         else:
             totals = np.diff(starts, append=len(pairs))
-            distinct = len(np.union1d(starts, run_starts(pairs["other"])))
+            distinct = len(run_starts(pair_keys(pairs)))
         run = self._db.execute(
             "INSERT INTO runs VALUES (NULL, ?, ?, ?)",
             (source, words.tobytes(), totals.astype("<u4").tobytes()),
@@ -251,19 +258,7 @@ class Writer:
 
     def pairs(self, first: int, end: int) -> dict[Kind, Array]:
         """Every source's pairs for the words from `first` up to `end`, run after run."""
-        query = """
-            SELECT kind, pages.pairs FROM sources
-            JOIN runs ON source = sources.id
-            JOIN pages ON run = runs.id AND last_word >= :first AND last_word <= coalesce(
-                (SELECT min(last_word) FROM pages WHERE run = runs.id AND last_word >= :end - 1),
-                :end
-            )"""
-        pages = defaultdict(list)
-        for kind, page in self._db.execute(query, {"first": first, "end": end}):
-            pages[Kind(kind)].append(_pairs_between(page, Kind(kind), first, end).view(np.uint8))
-        return {
-            kind: np.concatenate(of_kind).view(pair_type(kind)) for kind, of_kind in pages.items()
-        }
+        return _pairs_between(self._db.execute(_PAGES_OF_WORDS, (first, end)), first, end)
 
     def all_phrases(self) -> Iterator[list[tuple[int, str]]]:
         cursor = self._db.execute("SELECT id, text FROM main.phrases")
@@ -334,10 +329,6 @@ class Reader:
             key: data[start:end] for key, (start, end) in zip(json.loads(found), cuts, strict=True)
         }
 
-    async def pairs(self, word: int) -> list[tuple[Kind, Array]]:
-        """A word's pairs as each source stored them."""
-        return [
-            (Kind(kind), _pairs_between(page, Kind(kind), word, word + 1))
-            for kind, page in await self._rows(_PAGES_OF_WORD, word)
-            if page
-        ]
+    async def pairs(self, word: int) -> dict[Kind, Array]:
+        """A word's pairs as the sources stored them, run after run."""
+        return _pairs_between(await self._rows(_PAGES_OF_WORDS, word, word + 1), word, word + 1)

@@ -9,7 +9,7 @@ from knowledge.database import Summary
 from knowledge.records import Kind
 
 # Raise it when a change to the code alters what is derived from the same sources.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 
 
 def file_fingerprint(path: Path) -> str:

@@ -1,5 +1,6 @@
 """The packed arrays that the database stores. Changing one changes the format version."""
 
+from collections.abc import Iterable
 from enum import IntFlag, StrEnum
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_NO_ID = 0xFFFFFFFF
 
 
 class Kind(StrEnum):
@@ -99,9 +101,17 @@ def pair_keys(pairs: Array) -> Array:
 
 def run_starts(ordered: Array) -> Array:
     """Where each run of equal values begins in a sorted array."""
-    changes = np.ones(len(ordered), bool)
+    changes = np.empty(len(ordered), bool)
+    changes[:1] = True
     np.not_equal(ordered[1:], ordered[:-1], out=changes[1:])
-    return np.flatnonzero(changes)
+    return changes.nonzero()[0]
+
+
+def is_among(ids: Array, wanted: Iterable[int]) -> Array:
+    """Like `np.isin`, which takes many times longer on short arrays."""
+    ordered = np.array([*sorted(wanted), _NO_ID], np.uint32)
+    found: Array = ordered.take(ordered.searchsorted(ids)) == ids
+    return found
 
 
 def ragged_range(starts: Array, lengths: Array) -> Array:

@@ -2,7 +2,8 @@
 
 import string
 import zlib
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from knowledge.words import unaccent
 
 _ARRAYS = (
     "spellings", "spelling_ends", "hashes", "hash_order", "words", "profiles", "relatives",
-    "relative_labels", "real_words", "vectors", "signs",
+    "relative_labels", "real_hashes", "vectors", "signs",
 )  # fmt: skip
 _LEXICON_COUNT, _CORPUS_COUNT = map(PROFILE.index, ("lexicon_count", "corpus_count"))
 _MIN_TYPO_LENGTH = 4
@@ -42,11 +43,8 @@ def pack_spellings(batches: Iterable[list[str]]) -> dict[str, Array]:
 
 
 def pack_real_words(words: list[str]) -> Array:
-    """One text to search, since only a clue that is otherwise unknown is looked for in it."""
-    text = "\n".join(["", *words, ""])
-    for accented, bare in zip("àèéìòù", "aeeiou", strict=True):
-        text = text.replace(accented, bare)
-    return np.frombuffer(text.encode(), np.uint8)
+    """Their hashes are enough: a typo that collides with one is only left uncorrected."""
+    return np.sort(hashes(words))
 
 
 class Vocabulary:
@@ -62,31 +60,32 @@ class Vocabulary:
             zip(self.family[answers].tolist(), self.group[answers].tolist(), strict=True)
         )
         self.profiles = arrays["profiles"]
-        self.vectors = arrays["vectors"]
+        self._vectors = arrays["vectors"].astype(np.float32)
         self.signs = arrays["signs"].astype(np.float32)
         self._spellings = arrays["spellings"].tobytes()
-        self._ends = arrays["spelling_ends"]
-        self._hashes, self._hash_order = arrays["hashes"], arrays["hash_order"]
-        self._relatives, self._labels = arrays["relatives"], arrays["relative_labels"]
-        self._real_words = arrays["real_words"].tobytes()
+        # One item of a memoryview is far quicker to reach than one of an array.
+        self._ends, self._hashes, self._hash_order, self._real_hashes = (
+            arrays[name].data for name in ("spelling_ends", "hashes", "hash_order", "real_hashes")
+        )
+        self._relatives, self._labels = arrays["relatives"].data, arrays["relative_labels"].data
 
     @classmethod
     async def load(cls, reader: Reader) -> Self:
         return cls({name: await reader.array(name) for name in _ARRAYS})
 
     def text(self, word: int) -> str:
-        start = self._ends.item(word - 1) + 1 if word else 0
-        return self._spellings[start : self._ends.item(word)].decode()
+        start = self._ends[word - 1] + 1 if word else 0
+        return self._spellings[start : self._ends[word]].decode()
 
     def find(self, folded: str) -> list[int]:
         """The words that a typed one can mean, the likeliest first.
 
         "meta" may be metà typed in a hurry, and "citta" is città even if a corpus misprints it.
         """
-        bare, spellings = unaccent(folded), self._spellings_like(folded)
+        spellings = self._spellings_like(folded)
         if len(spellings) < 2:
             return list(spellings.values())
-        if folded != bare and folded in spellings and self.paired[spellings[folded]]:
+        if folded != unaccent(folded) and folded in spellings and self.paired[spellings[folded]]:
             return [spellings[folded]]
         floor = max(1, max(map(self.popularity, spellings.values())) - _MUCH_RARER)
         likely = [
@@ -101,31 +100,19 @@ class Vocabulary:
 
     def _spellings_like(self, folded: str) -> dict[str, int]:
         bare = unaccent(folded)
-        hashed = zlib.crc32(bare.encode())
-        at = int(self._hashes.searchsorted(np.uint32(hashed)))
-        spellings = {}
-        while at < len(self._hashes) and self._hashes.item(at) == hashed:
-            word = self._hash_order.item(at)
-            if unaccent(text := self.text(word)) == bare:
-                spellings[text] = word
-            at += 1
-        return spellings
+        words = self._hash_order[_places(self._hashes, zlib.crc32(bare.encode()))]
+        return {text: word for word in words if unaccent(text := self.text(word)) == bare}
 
     def popularity(self, word: int) -> int:
-        profile = self.profiles[word]
-        return int(max(profile[_LEXICON_COUNT], profile[_CORPUS_COUNT]))
+        count = self.profiles.item
+        return int(max(count(word, _LEXICON_COUNT), count(word, _CORPUS_COUNT)))
 
     def relatives(self, word: int) -> list[int]:
         """The forms of a word that have links, itself included."""
-        label = self.family[word]
-        first, end = self._labels.searchsorted(label), self._labels.searchsorted(label, "right")
-        relatives: list[int] = self._relatives[first:end].tolist()
-        return relatives
+        return self._relatives[_places(self._labels, self.family.item(word))].tolist()
 
     def vectors_of(self, words: Array | list[int]) -> Array:
-        return self.vectors.take(self.vector.take(np.asarray(words, np.intp)), axis=0).astype(
-            np.float32
-        )
+        return self._vectors.take(self.vector.take(np.asarray(words, np.intp)), axis=0)
 
     def groups_of(self, families: set[int]) -> list[int]:
         """The groups of those families that can be answers."""
@@ -136,16 +123,19 @@ class Vocabulary:
         bare = unaccent(folded)
         if len(bare) < _MIN_TYPO_LENGTH or not bare.isalpha():
             return None
-        if f"\n{bare}\n".encode() in self._real_words:
+        if self._real_hashes[_places(self._real_hashes, zlib.crc32(bare.encode()))]:
             return None
         slips = sorted(_slips(bare))
-        hashed = hashes(slips)
-        stored = np.flatnonzero(
-            self._hashes.take(self._hashes.searchsorted(hashed), mode="clip") == hashed
-        )
+        known, hashed = np.asarray(self._hashes), hashes(slips)
+        stored = np.flatnonzero(known.take(known.searchsorted(hashed), mode="clip") == hashed)
         near = [word for at in stored for word in self.find(slips[at])]
         best = max(near, key=self.popularity, default=None)
         return best if best is not None and self.popularity(best) >= _COMMON else None
+
+
+def _places(ordered: Sequence[int], value: int) -> slice:
+    first = bisect_left(ordered, value)
+    return slice(first, bisect_right(ordered, value, first))
 
 
 def _slips(word: str) -> set[str]:

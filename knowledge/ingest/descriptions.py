@@ -32,7 +32,7 @@ def describe(census: Census, tokenizer: Tokenizer, headwords: list[str]) -> dict
         **spellings,
         "words": words,
         "profiles": _profiles(words, census, tokenizer, headwords, frequencies),
-        "real_words": pack_real_words([listed.result(), *real]),
+        "real_hashes": pack_real_words([listed.result(), *real]),
     }
 
 

@@ -6,7 +6,7 @@ from knowledge.records import Array
 
 DIMENSIONS = 96
 _MIN_LINKS = 4
-_POWER_ITERATIONS = 2
+_TOLERANCE = 1e-3
 
 
 def factorise(words: Array, clues: Array, answers: Array, strengths: Array) -> dict[str, Array]:
@@ -21,30 +21,21 @@ def factorise(words: Array, clues: Array, answers: Array, strengths: Array) -> d
     if size <= 4 * DIMENSIONS:
         return {"vectors": np.zeros((1, DIMENSIONS), np.float16), "signs": np.ones(DIMENSIONS)}
     from scipy import sparse
+    from scipy.sparse.linalg import eigsh
 
     words["vector"] = (np.cumsum(is_kept) * is_kept)[family]
-    rows, columns = words["vector"][clues], words["vector"][answers]
+    rows, columns = (words["vector"][ends].astype(np.int32) for ends in (clues, answers))
     weights = strengths.astype(np.float32) * ((rows > 0) & (columns > 0))
     matrix = sparse.csr_array((weights, (rows, columns)), shape=(size, size))
     matrix = matrix.maximum(matrix.T).sqrt()
     scale = sparse.diags_array((matrix.sum(axis=1) + 10 * weights.mean()) ** -0.5)
     matrix = (scale @ matrix @ scale).astype(np.float32)
 
-    basis = np.random.default_rng(0).standard_normal((size, DIMENSIONS + 32), np.float32)
-    for _ in range(_POWER_ITERATIONS):
-        basis = _orthonormal(matrix @ (matrix @ basis))
-    values, rotation = np.linalg.eigh(basis.T @ (matrix @ basis))
+    # Run to convergence: a rougher answer would vary with how the words are numbered.
+    start = np.random.default_rng(0).standard_normal(size, np.float32)
+    values, basis = eigsh(matrix, DIMENSIONS + 1, ncv=DIMENSIONS * 3 // 2, v0=start, tol=_TOLERANCE)
     # The first component is only how common each word is.
-    top = np.argsort(-np.abs(values))[1 : DIMENSIONS + 1]
-    vectors = basis @ rotation[:, top] * np.sqrt(np.abs(values[top]))
+    top = np.argsort(-np.abs(values))[1:]
+    vectors = basis[:, top] * np.sqrt(np.abs(values[top]))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
-    return {"vectors": vectors.astype(np.float16), "signs": np.sign(values[top])}
-
-
-def _orthonormal(columns: Array) -> Array:
-    """Through the small Gram matrix, which is many times quicker than QR on a tall one."""
-    values, rotation = np.linalg.eigh((columns.T @ columns).astype(np.float64))
-    basis: Array = columns @ (rotation / np.sqrt(values.clip(min=values[-1] * 1e-9))).astype(
-        np.float32
-    )
-    return basis
+    return {"vectors": vectors.astype(np.float16, order="C"), "signs": np.sign(values[top])}

@@ -20,23 +20,27 @@ class Relation(IntEnum):
 
 @dataclass(slots=True, eq=False)
 class Clue:
-    """`parts` holds, for each content word, the stored words that it can mean."""
+    """`parts` holds, for each content word, the stored words that it can mean.
+
+    `families` and `verbs` are the labels of those words.
+    """
 
     text: str
     parts: list[list[int]]
+    families: set[int]
+    verbs: set[int]
     forms: dict[int, Relation] = field(default_factory=dict)
     mistyped: str | None = None
-
-    @property
-    def words(self) -> list[int]:
-        return [word for part in self.parts for word in part]
 
 
 def read_clue(text: str, vocabulary: Vocabulary, *, correct: bool = True) -> Clue:
     content = content_words(text)
     parts = [found for word in content if (found := vocabulary.find(word))]
-    parts.sort(key=lambda part: vocabulary.popularity(part[0]))
-    clue = Clue(text, parts)
+    if len(parts) > 1:
+        parts.sort(key=lambda part: vocabulary.popularity(part[0]))
+    typed = [word for part in parts for word in part]
+    families, verbs = map(vocabulary.family.item, typed), map(vocabulary.verb.item, typed)
+    clue = Clue(text, parts, set(families), set(verbs) - {0})
     for position, part in enumerate(parts):
         if clue.forms and position:
             lesser = [word for word in part if word in vocabulary.relatives(word)]
@@ -59,9 +63,8 @@ def _relation(word: int, relative: int, vocabulary: Vocabulary) -> Relation:
     return Relation.OTHER_NUMBER if same_gender else Relation.OTHER_GENDER
 
 
-def forbidden_labels(clues: list[Clue], vocabulary: Vocabulary) -> tuple[set[int], set[int]]:
+def forbidden_labels(clues: list[Clue]) -> tuple[set[int], set[int]]:
     """The families and the verbs whose every form is a form of some clue."""
-    typed = [word for clue in clues for word in clue.words]
-    families = {vocabulary.family.item(word) for word in typed}
+    families = {family for clue in clues for family in clue.families}
     # A participle also rules out its infinitive, and an infinitive its participles.
-    return families | {vocabulary.verb.item(word) for word in typed} - {0}, families
+    return families.union(*[clue.verbs for clue in clues]), families

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knowledge.records import EVIDENCE, LINK, PROFILE, Array, run_starts
+from knowledge.records import EVIDENCE, LINK, PROFILE, Array, is_among, run_starts
 from knowledge.solver.clues import Clue, Relation, forbidden_labels
 from knowledge.solver.paper import Pick
 from knowledge.vocabulary import Vocabulary
@@ -110,14 +110,14 @@ def shortlist(
     links = np.frombuffer(b"".join([rows[word] for word in words.tolist()]), LINK)
     weights = links["evidence"][:, 0] * _DISCOUNTS.take(relations).repeat(sizes) >> 4 | 1
     if Relation.LESSER_PART in relations.tolist():
-        _halve_partial_links(weights, links["example"], clue_forms.repeat(sizes, axis=0))
+        _halve_partial_links(weights, links["example"], clue_forms)
     groups = vocabulary.group.take(links["answer"])
 
     # Each family's best link with each clue, whatever the forms.
     best = np.zeros((len(clues), vocabulary.groups), np.uint16)
     np.maximum.at(best.ravel(), (positions * vocabulary.groups).repeat(sizes) + groups, weights)
     totals = best.sum(axis=0, dtype=np.uint16)
-    families, verbs = forbidden_labels(clues, vocabulary)
+    families, verbs = forbidden_labels(clues)
     totals[vocabulary.groups_of(families)] = 0
     (strong,) = (totals > totals.max() // 4).nonzero()
     if len(strong) > FAMILIES:
@@ -143,7 +143,7 @@ def shortlist(
 
     answers = forms & 0xFFFFFFFF
     merit = (2 * own + family).sum(axis=1) >> _POSITION_BITS
-    merit *= [verb not in verbs for verb in vocabulary.verb.take(answers).tolist()]
+    merit[is_among(vocabulary.verb.take(answers), verbs)] = 0
     kept = (-merit).argsort(kind="stable")[: min(WORDS, np.count_nonzero(merit))]
     if not len(kept):
         return None
@@ -159,10 +159,15 @@ def shortlist(
     )
 
 
-def _halve_partial_links(weights: Array, examples: Array, sources: Array) -> None:
+def _halve_partial_links(weights: Array, examples: Array, clue_forms: Array) -> None:
     """A clue of several words is linked as a whole by a phrase that its other words share."""
-    is_lesser = sources[:, 2] == Relation.LESSER_PART
-    for position in set(sources[is_lesser, 0].tolist()):
-        of_clue = sources[:, 0] == position
-        is_whole = np.isin(examples, examples[of_clue & is_lesser]) & ~is_lesser
-        weights[of_clue & ~is_whole] = weights[of_clue & ~is_whole] >> 1 | 1
+    positions, _, relations, sizes = clue_forms.T
+    is_lesser = relations == Relation.LESSER_PART
+    for position in set(positions[is_lesser].tolist()):
+        lesser, main = (
+            ((positions == position) & (is_lesser == wanted)).repeat(sizes)
+            for wanted in (True, False)
+        )
+        is_partial = lesser.copy()
+        is_partial[main] = ~is_among(examples[main], examples[lesser].tolist())
+        weights[is_partial] = weights[is_partial] >> 1 | 1

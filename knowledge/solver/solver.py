@@ -1,6 +1,7 @@
 """The async solver: reads a knowledge database and answers games."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -23,6 +24,7 @@ from knowledge.words import content_words, key, phrase_keys, plain, spell
 
 MAX_CLUE_LENGTH = 60
 _PHRASES_COMPARED = 200
+_CLUES_KEPT = 4096
 
 
 class Solver:
@@ -35,6 +37,7 @@ class Solver:
         self._hidden = hidden
         self.vocabulary = vocabulary
         self.model = model
+        self._read_clue = lru_cache(_CLUES_KEPT)(partial(read_clue, vocabulary=vocabulary))
 
     @classmethod
     async def open(cls, path: Path, model: Model | None = None) -> Self:
@@ -135,7 +138,7 @@ class Solver:
         if any(len(clue) > MAX_CLUE_LENGTH for clue in clues):
             raise KnowledgeError(f"a clue has at most {MAX_CLUE_LENGTH} characters")
         distinct = dict.fromkeys(clue.strip().lower() for clue in clues)
-        return [read_clue(clue, self.vocabulary) for clue in distinct]
+        return [self._read_clue(clue) for clue in distinct]
 
     async def shortlist(self, known: list[Clue]) -> Shortlist | None:
         """The first pass over clues that have links."""
@@ -156,9 +159,8 @@ class Solver:
         links = []
         for clue in self.read(clues):
             stored = await self._stored_pairs(paper_words(clue))
-            example = next(
-                filter(None, (paper.example(answer, stored) for answer in answers)), None
-            )
+            shown = paper.examples(answers, stored)
+            example = next(filter(None, map(shown.get, answers)), None)
             phrase = example and self._wording(await self.phrases([example[2]]), *example)
             links.append(Link(clue.mistyped or clue.text, phrase))
         return tuple(links)
@@ -172,7 +174,7 @@ class Solver:
         return [
             (kind, self._hidden.removed_from(kind, pairs))
             for word in words
-            for kind, pairs in await self._reader.pairs(word)
+            for kind, pairs in (await self._reader.pairs(word)).items()
         ]
 
     async def familiarity(self, expression: str) -> int:

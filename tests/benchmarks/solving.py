@@ -1,10 +1,12 @@
 """The library and the command: games, puzzles, the score store and photos."""
 
 import contextlib
+import os
 import sqlite3
 import statistics
 import time
 from dataclasses import replace
+from functools import cache, partial
 from random import Random
 
 import numpy as np
@@ -25,9 +27,10 @@ from tests.support.running import bot_process
 from tests.support.telegram import FakeTelegram
 
 _PAPER_IN_SQL = """
-SELECT other, count(*) AS match, sum(min(occurrences, 13)) AS frequency FROM pairs
+SELECT other, count(*) AS match, sum(min(occurrences, 13)) AS frequency FROM {}
 WHERE word IN (?, ?, ?, ?, ?) GROUP BY other ORDER BY match DESC, frequency DESC LIMIT 5
 """
+_WAYS = {"ranked": {}, "ranked without the tally": {"tally": False}, "paper": {"method": "paper"}}
 
 
 async def start(bench):
@@ -45,52 +48,60 @@ async def start(bench):
                 report(f"bot start, {name}", f"{time.perf_counter() - began:.2f} s")
 
 
-def _row_per_pair(folder, path):
-    table = sqlite3.connect(path)
-    table.execute(
-        "CREATE TABLE pairs (word, other, occurrences, PRIMARY KEY (word, other)) WITHOUT ROWID"
-    )
-    query = (
-        "SELECT kind, pages.pairs FROM pages JOIN runs ON run = runs.id JOIN sources ON "
-        "source = sources.id"
-    )
-    for kind, page in sqlite3.connect(folder.database).execute(query):
+def _row_per_pair(folder):
+    """Two indexed tables of the same pairs: by the words themselves, and by id and clustered."""
+    rows = sqlite3.connect(folder.path / "rows.db")
+    columns = "(word, other, occurrences, PRIMARY KEY (word, other))"
+    rows.execute(f"CREATE TABLE by_id {columns} WITHOUT ROWID")
+    rows.execute(f"CREATE TABLE by_word {columns}")
+    stored = sqlite3.connect(folder.database)
+    query = """SELECT kind, pages.pairs FROM pages
+        JOIN runs ON run = runs.id JOIN sources ON source = sources.id"""
+    for kind, page in stored.execute(query):
         pairs = np.frombuffer(page, pair_type(Kind(kind)))
         columns = pairs["word"], pairs["other"], occurrences(Kind(kind), pairs)
-        table.executemany(
-            "INSERT INTO pairs VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET occurrences = "
+        rows.executemany(
+            "INSERT INTO by_id VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET occurrences = "
             "occurrences + excluded.occurrences",
             zip(*(column.tolist() for column in columns), strict=True),
         )
-    table.commit()
-    table.execute("VACUUM")
-    return table
+    return rows
+
+
+def _in_sql(solver, folder, games):
+    """The times of the query alone, on clues that have been read already."""
+    rows, text = _row_per_pair(folder), cache(solver.vocabulary.text)
+    rows.create_function("spelling", 1, text)
+    rows.execute(
+        "INSERT INTO by_word SELECT spelling(word), spelling(other), occurrences FROM by_id"
+    )
+    rows.commit()
+    rows.execute("VACUUM")
+    os.sync()
+    ids = [
+        [*(c.parts[0][0] for c in solver.read(clues) if c.parts), *[0] * 5][:5] for clues in games
+    ]
+
+    def query(table, words):
+        return rows.execute(_PAPER_IN_SQL.format(table), words).fetchall()
+
+    return {
+        "on words": [timed(query, "by_word", list(map(text, words))) for words in ids],
+        "on clustered ids": [timed(query, "by_id", words) for words in ids],
+    }
 
 
 async def solve(bench):
     """each real game once, against the paper's rule as one SQL GROUP BY on the same pairs"""
     for name, folder in (("lexicon", bench.lexicon), ("lexicon and corpora", bench.everything)):
-        table = _row_per_pair(folder, folder.path / "rows.db")
-        async with await Solver.open(folder.database) as solver:
-            ranked = await each_timed(solver.solve, bench.games)
-            paper = await each_timed(
-                lambda clues, solver=solver: solver.solve(clues, method="paper"), bench.games
-            )
-            ids = [
-                [*(c.parts[0][0] for c in solver.read(clues) if c.parts), *[0] * 5][:5]
-                for clues in bench.games
-            ]
-        in_sql = [
-            timed(lambda words, table=table: table.execute(_PAPER_IN_SQL, words).fetchall(), words)
-            for words in ids
-        ]
-        ratio = (
-            f"{np.median(in_sql) / np.median(ranked):.1f}x by median, "
-            f"{sum(in_sql) / sum(ranked):.1f}x in all"
-        )
-        report(f"ranked, {name}", f"{spread(ranked)}; {ratio}")
-        report("  the paper's rule", spread(paper))
-        report("  the paper's rule in SQL", spread(in_sql))
+        times = {}
+        for way, options in _WAYS.items():
+            async with await Solver.open(folder.database) as solver:
+                times[way] = await each_timed(partial(solver.solve, **options), bench.games)
+            report(f"{way}, {name}", spread(times[way]))
+        for table, seconds in _in_sql(solver, folder, bench.games).items():
+            ratio = np.median(seconds) / np.median(times["ranked"])
+            report(f"  SQL {table}", f"{spread(seconds)}; ranked is {ratio:.1f}x as fast")
         seconds, _ = bench.command(
             folder.path, "solve", "-", "--json", typed="\n".join(map(", ".join, bench.games))
         )

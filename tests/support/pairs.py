@@ -13,7 +13,7 @@ async def stored_pairs(folder):
         texts = (await reader.array("spellings")).tobytes().decode().splitlines()
         counted = Counter()
         for word, text in enumerate(texts):
-            for kind, pairs in await reader.pairs(word):
+            for kind, pairs in (await reader.pairs(word)).items():
                 for other, count in zip(pairs["other"], occurrences(kind, pairs), strict=True):
                     counted[text, texts[other]] += int(count)
     finally:
