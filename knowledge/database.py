@@ -27,6 +27,8 @@ from knowledge.records import FIRST_PHRASE, Array, Kind, pair_keys, pair_type, r
 
 FILE_NAME = "knowledge.db"
 FORMAT_VERSION = 1
+# Raise it when a change to the code alters what is derived from the same sources.
+INDEX_VERSION = 2
 _APPLICATION_ID = 0x47484947
 _PAGE_RECORDS = 1024
 
@@ -308,6 +310,10 @@ class Reader:
         summary = inspect(path)
         if not summary.pairs:
             raise KnowledgeError(f"{path} is empty: run `ghigliottina ingest` to add the lexicon")
+        if not summary.facts["index"].startswith(f"{INDEX_VERSION}-"):
+            raise KnowledgeError(
+                f"{path} was indexed by another release: `ghigliottina ingest` updates it"
+            )
         return cls(path, await aiosqlite.connect(_read_only(path), uri=True), summary)
 
     async def close(self) -> None:

@@ -5,11 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from knowledge import database, lexicon
-from knowledge.database import Summary
+from knowledge.database import INDEX_VERSION, Summary
 from knowledge.records import Kind
-
-# Raise it when a change to the code alters what is derived from the same sources.
-INDEX_VERSION = 2
 
 
 def file_fingerprint(path: Path) -> str:

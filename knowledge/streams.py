@@ -23,7 +23,8 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\xfd7zXZ": lzma.open,
 }
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_SAMPLE_BYTES = 1 << 20
+SAMPLE_BYTES = 1 << 20
+_PAGE_BYTES = 4096
 BLOCK_CHARACTERS = 1 << 22
 
 
@@ -47,18 +48,23 @@ def bytes_consumed(raw: IO[bytes], stream: IO[bytes]) -> int:
 
 def as_text(stream: IO[bytes]) -> io.TextIOWrapper:
     """Decode a seekable stream as UTF-8, UTF-16 or Windows-1252."""
+    sample = stream.read(SAMPLE_BYTES)
+    stream.seek(0)
+    return decoded(stream, sample)
+
+
+def decoded(stream: IO[bytes], sample: bytes) -> io.TextIOWrapper:
+    """Decode a stream in the encoding of its first bytes."""
     import charset_normalizer
 
-    sample = stream.read(_SAMPLE_BYTES)
-    stream.seek(0)
-    if len(sample) == _SAMPLE_BYTES:
+    if len(sample) % _PAGE_BYTES == 0:
         # A sample that stopped inside a character would not pass for UTF-8.
         while sample and sample[-1] >= 0x80:
             sample = sample[:-2]
     matches = charset_normalizer.from_bytes(
         sample, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
     )
-    # Almost any bytes pass for Windows-1252, and its own choice goes by how odd the text looks.
+    # Almost any bytes pass for Windows-1252, and `best` goes by how odd the text looks.
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or str(match).rstrip("\0").count("\0") > 1:
         raise UnreadableError("is a binary file, not text")

@@ -23,9 +23,9 @@ _COMMON = 5 * COUNT_STEPS // 2
 _MUCH_RARER = 4 * COUNT_STEPS // 2
 
 
-def hashes(words: list[str]) -> Array:
-    """Spellings that differ only in accents hash alike."""
-    return np.fromiter(map(zlib.crc32, unaccent("\n".join(words)).encode().split(b"\n")), np.uint32)
+def hashes(texts: list[str]) -> Array:
+    """A hash for each line of the texts. Spellings that differ only in accents hash alike."""
+    return np.fromiter(map(zlib.crc32, unaccent("\n".join(texts)).encode().split(b"\n")), np.uint32)
 
 
 def pack_spellings(batches: Iterable[list[str]]) -> dict[str, Array]:
@@ -40,11 +40,6 @@ def pack_spellings(batches: Iterable[list[str]]) -> dict[str, Array]:
         "hashes": hashed[order],
         "hash_order": order.astype(np.uint32),
     }
-
-
-def pack_real_words(words: list[str]) -> Array:
-    """Their hashes are enough: a typo that collides with one is only left uncorrected."""
-    return np.sort(hashes(words))
 
 
 class Vocabulary:

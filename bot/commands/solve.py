@@ -1,8 +1,9 @@
 """`ghigliottina solve`."""
 
 import asyncio
+import io
 import json
-import sys
+import os
 from argparse import Namespace
 from collections.abc import Iterator
 
@@ -11,6 +12,7 @@ from bot.commands import ready_folder
 from bot.messages import answers, as_plain_text
 from knowledge.errors import KnowledgeError
 from knowledge.solver import Method, Solution, Solver
+from knowledge.streams import SAMPLE_BYTES, UnreadableError, decoded
 
 
 def run(arguments: Namespace) -> None:
@@ -22,6 +24,8 @@ def run(arguments: Namespace) -> None:
         solve_lines(typed_lines(), arguments)
         return
     clues = arguments.clues
+    if len(clues) == 1 and os.access(clues[0], os.F_OK):
+        raise KnowledgeError("for a file of games use `solve - < FILE`, and for a picture --photo")
     if arguments.photo:
         from bot.photo import read_file
 
@@ -34,12 +38,20 @@ def run(arguments: Namespace) -> None:
 
 
 def typed_lines() -> Iterator[str]:
-    while line := sys.stdin.readline(MAX_MESSAGE_LENGTH + 2):
+    """Standard input's encoding is told from what has arrived, since a person may be typing."""
+    raw = io.BufferedReader(io.FileIO(0, closefd=False), SAMPLE_BYTES)
+    if not (sample := raw.peek()):
+        return
+    try:
+        text = decoded(raw, sample)
+    except UnreadableError as error:
+        raise KnowledgeError(f"standard input {error}") from None
+    while line := text.readline(MAX_MESSAGE_LENGTH + 2):
         rest = line
         while rest and not rest.endswith("\n"):
-            rest = sys.stdin.readline(1 << 16)
+            rest = text.readline(1 << 16)
         if line.strip():
-            yield line.rstrip("\r\n")
+            yield line.rstrip("\n")
 
 
 def solve_lines(games: Iterator[str], arguments: Namespace, *, is_only_game: bool = False) -> None:

@@ -10,7 +10,7 @@ from knowledge.ingest.census import Census, log_steps
 from knowledge.ingest.tokenizer import Tokenizer
 from knowledge.morphology import Inflections, Morphology, plurals
 from knowledge.records import PROFILE, WORD, Array
-from knowledge.vocabulary import pack_real_words, pack_spellings
+from knowledge.vocabulary import hashes, pack_spellings
 from knowledge.words import key, spell
 
 _MIN_REAL_FREQUENCY = 1e-7
@@ -32,7 +32,8 @@ def describe(census: Census, tokenizer: Tokenizer, headwords: list[str]) -> dict
         **spellings,
         "words": words,
         "profiles": _profiles(words, census, tokenizer, headwords, frequencies),
-        "real_hashes": pack_real_words([listed.result(), *real]),
+        # A typo whose hash is a real word's is only left uncorrected.
+        "real_hashes": np.sort(hashes([listed.result(), *real])),
     }
 
 

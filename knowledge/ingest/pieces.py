@@ -59,7 +59,7 @@ def _hashes(text: bytes, spaces: Array) -> Array:
     hashes *= _ODD
     long = np.flatnonzero(lengths > 8)
     lengths, ends = lengths.take(long), spaces.take(long + 1)
-    head = _stirred(hashes.take(long)) + lengths.view(np.uint64)
+    head = _stirred(hashes.take(long) + lengths.view(np.uint64))
     hashes[long] = _stirred(head ^ eight_after[ends - 9])
     longest = np.flatnonzero(lengths > 16)
     bounds = zip(lengths[longest].tolist(), ends[longest].tolist(), strict=True)

@@ -35,6 +35,24 @@ def run(folder, *arguments, typed="", **options):
     return done
 
 
+@pytest.mark.parametrize(
+    ("encoding", "end"), [("cp1252", "\r\n"), ("utf-16", "\n"), ("utf-8", "\r")]
+)
+def test_solve_reads_games_however_they_were_saved(full, encoding, end):
+    printed = subprocess.check_output(
+        [*COMMAND, "solve", "-", "--json"],
+        input=f"caffè, città{end}arte, occhio{end}".encode(encoding),
+        env=environment(full.path),
+        cwd=full.path.parent,
+    )
+    games = [json.loads(line)["clues"] for line in printed.splitlines()]
+    assert games == [["caffè", "città"], ["arte", "occhio"]]
+
+
+def test_a_file_is_not_taken_for_clues(full):
+    assert "solve - < FILE" in run(full.path, "solve", full.database).stderr
+
+
 def test_solve_prints_a_line_for_each_game(full):
     typed = (
         f"{', '.join(CLUES)}\n\nciao\n{'x ' * 9000}\nsan pietro carta di credito arte mano zzqq\n"

@@ -6,12 +6,17 @@ import io
 import json
 import lzma
 import zipfile
+from collections import Counter
+from itertools import pairwise
+from pathlib import Path
+from random import Random
 
 import pytest
 
 from knowledge import database, streams
 from knowledge.errors import KnowledgeError
-from knowledge.ingest import text_pairs
+from knowledge.folder import DataFolder
+from knowledge.ingest import Change, build, inputs, pieces, text_pairs
 from knowledge.records import Kind
 from tests.support.pairs import stored_pairs
 
@@ -90,6 +95,29 @@ async def test_blocks_and_runs_do_not_change_the_counts(ingest, monkeypatch):
     monkeypatch.setattr(streams, "BLOCK_CHARACTERS", 37)
     monkeypatch.setattr(text_pairs, "RUN_OCCURRENCES", 50)
     assert await stored_pairs(ingest({"a.txt": TEXT * 60})) == dict.fromkeys(PAIRS, 60)
+
+
+async def test_counts_are_those_of_a_plain_loop_whatever_the_cache_holds(ingest, monkeypatch):
+    monkeypatch.setattr(streams, "BLOCK_CHARACTERS", 2000)
+    monkeypatch.setattr(pieces, "_SLOT_BITS", 4)
+    monkeypatch.setattr(pieces, "_MAX_TOKENS_HELD", 300)
+    random = Random(0)
+    nouns = [f"parola{'x' * (n % 14)}{n}" for n in range(200)]
+    sentences = [random.choices(nouns, k=random.randint(1, 6)) for _ in range(2000)]
+    text = ". ".join(random.choice([" ", " di ", "\n"]).join(words) for words in sentences)
+    assert await stored_pairs(ingest({"a.txt": text})) == Counter(
+        " ".join(sorted(pair))
+        for words in sentences
+        for pair in pairwise(words)
+        if len({*pair}) == 2
+    )
+
+
+def test_the_same_input_gives_the_same_database(ingest):
+    folder = ingest({"a.txt": f"{TEXT} precipitevolissimevolmente dell'amministrazione"})
+    again = DataFolder(folder.path / "again", folder.lexicon_folder)
+    (source,) = (first := database.inspect(folder.database)).sources
+    assert build(again, Change(inputs([Path(source.origin)]), with_lexicon=False)) == first
 
 
 PHRASE_PAIRS = {"abbaia can": 1, "can morde": 1, "abbaia morde": 1, "carta credito": 1}

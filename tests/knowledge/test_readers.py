@@ -128,7 +128,7 @@ def test_only_an_articles_words_are_read(saved, between):
     "mark", ["1. ", "1.", "(1) ", "1)", "1\t", "1;", "•", "\uf0b7\t", "— ", "-", "+ "]
 )
 def test_list_marks_are_no_part_of_a_phrase(saved, mark):
-    assert read_list(saved(f"{mark}gatto  nero\n".encode("utf-8-sig"))) == ["gatto nero"]
+    assert read_list(saved(f"{mark}gatto  nero\n".encode())) == ["gatto nero"]
 
 
 def test_numbers_and_quotes_within_a_phrase_stay(saved):

@@ -97,3 +97,14 @@ def test_unusable_databases_are_refused_and_left_alone(ingest):
         with pytest.raises(KnowledgeError, match=cause):
             build(folder)
         assert folder.database.read_bytes() == content
+
+
+async def test_an_index_of_another_release_is_derived_again_from_the_sources(ingest):
+    folder = ingest({"a.txt": "gatto nero"})
+    with closing(sqlite3.connect(folder.database)) as stored, stored:
+        stored.execute("UPDATE facts SET value = '0-' WHERE name = 'index'")
+    with pytest.raises(KnowledgeError, match="another release"):
+        await Solver.open(folder.database)
+    assert folder.needs_build()
+    build(folder)
+    assert await stored_pairs(folder) == {"gatto nero": 1}

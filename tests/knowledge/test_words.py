@@ -1,11 +1,13 @@
 import unicodedata
 from contextlib import closing
+from itertools import combinations_with_replacement, product
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from knowledge import lexicon
+from knowledge.errors import KnowledgeError
 from knowledge.grammarian import Grammarian
 from knowledge.ingest.tokenizer import Tokenizer
 from knowledge.morphology import Morphology
@@ -53,6 +55,24 @@ def test_folding_twice_changes_nothing(text):
 def test_corpora_and_clues_are_cut_alike(tokenizer, text):
     (ids,) = tokenizer.encode([text])
     assert [word for word in tokenizer.texts(ids) if is_word(word)] == words(text)
+
+
+def test_pieces_that_differ_in_any_place_are_told_apart(tokenizer):
+    near = [
+        "".join(letters.get(at, "a") for at in range(length))
+        for length in (1, 7, 8, 9, 12, 16, 17, 25)
+        for places in combinations_with_replacement(range(length), 2)
+        for letters in (dict(zip(places, pair, strict=True)) for pair in product("bcq", repeat=2))
+    ]
+    for ids in list(tokenizer.encode([" ".join(near), "\t".join(near)])):
+        assert tokenizer.texts(ids) == near
+
+
+def test_a_dictionary_that_dies_is_reported():
+    with closing(Grammarian(lexicon.FOLDER)) as grammarian:
+        assert grammarian.ask(Morphology.family, "rosse").result() == "rosso"
+        with pytest.raises(KnowledgeError, match="ended with status 1"):
+            grammarian.ask(Morphology.family, None).result()
 
 
 @pytest.mark.parametrize(
