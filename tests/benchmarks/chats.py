@@ -91,8 +91,8 @@ async def groups(bench):
 
 
 async def reloads(bench):
-    """5,000 games from 500 chats across 10 rebuilds; then answer times when idle and when busy"""
-    async with _serving(bench, bench.lexicon) as (telegram, process, _):
+    """with corpora, 5,000 games from 500 chats across 10 rebuilds; then answer times"""
+    async with _serving(bench, bench.everything) as (telegram, process, _):
         admin, asker = Person(telegram, ADMIN), Person(telegram, 1)
         games = itertools.cycle(map(", ".join, bench.games))
         memory = []
