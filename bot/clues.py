@@ -96,10 +96,19 @@ async def _unwrapped(text: str, familiarity: Familiarity) -> list[str] | None:
     groups = _groups(bare)
     if len(groups) < FULL_GAME == len(_groups(text)):
         return None
+    clues = await _five(groups, familiarity)
+    # With a name read as one clue, what seemed a greeting may be the fifth.
+    joined = [c for c in await _five(_groups(text), familiarity) if " " in c and c not in clues]
+    if joined and all([await familiarity(clue) == _NAME for clue in joined]):
+        return None
+    return clues or None
+
+
+async def _five(groups: list[list[str]], familiarity: Familiarity) -> list[str]:
     with suppress(CluesError):
         if len(clues := await _read(groups, familiarity)) == FULL_GAME:
             return clues
-    return None
+    return []
 
 
 async def _read(groups: list[list[str]], familiarity: Familiarity) -> list[str]:
