@@ -183,6 +183,8 @@ class Host:
         for round_ in self.open_rounds():
             if round_.chat == player:
                 self._track(replace(round_, phase=Phase.DONE))
+            elif round_.setter and round_.starter == player:
+                self._track(replace(round_, setter=None))
 
     def _track(self, round_: Round) -> None:
         """Remember a round's state, and set the timer for whatever it is waiting for."""
