@@ -21,9 +21,13 @@ _ENCRYPTION = "META-INF/encryption.xml"
 _OFFICE_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}
 
 
-def _elements(names: str) -> str:
-    """A pattern for these elements with all that they hold. One that closes itself holds none."""
-    return "|".join(rf"<{name}(?:\s(?:[^<>]*[^/<>])?)?>.*?</{name}>" for name in names.split())
+def _dropped(names: str) -> list[tuple[str, str]]:
+    """Rules that drop comments, and these elements with all that they hold.
+
+    Each has its own: among alternatives, one left unclosed is sought anew after every match.
+    """
+    elements = (rf"<{name}(?:\s(?:[^<>]*[^/<>])?)?>.*?</{name}>" for name in names.split())
+    return [(f"(?is){pattern}", "") for pattern in ("<!--.*?-->", *elements)]
 
 
 def _tags(names: str) -> str:
@@ -39,22 +43,28 @@ _MARK = rf"(?:[\s0-9\[\](),*†]|&nbsp;|{_tags('span small sup')})*"
 _NOTE_MARK = (
     rf"<sup(?:\s[^<>]*)?>(?:<a\s[^<>]*>)?{_MARK}(?:</a>)?</sup>|<a\s[^<>]*#[^<>]*[^/<>]>{_MARK}</a>"
 )
-_PAGE_NUMBER = rf"<span\s[^<>]*page-?(?:break|num)[^<>]*[^/<>]>(?:{_tags('a')}|[^<>])*</span>"
+_PAGE_NUMBER = (
+    r"(?i)<span\s[^<>]*page-?(?:break|num)[^<>]*[^/<>]>"
+    rf"(?:{_tags('a')}|[\s\d\[\]().ivx]|p[ag]*)*</span>"
+)
 # Each rule is a pattern for Polars' engine, which never backtracks.
 _HTML_RULES = [
-    (rf"(?is)<!--.*?-->|{_elements('head title style script nav')}|{_PAGE_NUMBER}", ""),
-    (rf"(?i)\s*\n\s*|{_NOTE_MARK}", " "),
+    *_dropped("head title style script nav"),
+    (_PAGE_NUMBER, ""),
+    (r"\s*\n\s*", " "),
+    (f"(?i){_NOTE_MARK}", " "),
     (rf"(?i){_BLOCK_TAGS}", _BREAK),
     (r"""(?i)<(?:br|img)(?:[^<>"]|"[^<"]*")*>""", "\n"),
     (r"<[^<>]*>", ""),
 ]
 _WIKI_RULES = [
-    (rf"(?is)<!--.*?-->|{_elements('ref math gallery timeline syntaxhighlight score')}", ""),
+    *_dropped("ref math gallery timeline syntaxhighlight score"),
     *[(r"\{\{[^{}]*\}\}", " . ")] * _MAX_NESTING,
+    (r"(?s)\{\|.*?\|\}", _BREAK),
     # Rows are left over where tables nest, or where a template opened one.
-    (rf"(?s)\{{\|.*?\|\}}|\n[|!][^\n]*|(?i:{_tags('br')}|{_BLOCK_TAGS})", _BREAK),
+    (rf"\n[|!][^\n]*|(?i:{_tags('br')}|{_BLOCK_TAGS})", _BREAK),
     (r"\[\[(?:[^\[\]|:]*\|)?([^\[\]|:]*)\]\]", "$1"),
-    (r"\[https?://[^\s\]]*([^\]]*)\]|https?://[^\s\]|<]+", "$1"),
+    (r"\[https?://[^\s\[\]]*([^\[\]]*)\]|https?://[^\s\]|<]+", "$1"),
     (r"(?i)\[\[:?(?:file|immagine|image|categoria|category|[a-z]{2,3}):[^\[\]]*\]\]", _BREAK),
     (r"\[\[(?:[^\[\]|]*\|)*([^\[\]|]*)\]\]", "$1"),
     # In l'''arte'' one of the three apostrophes belongs to the article.

@@ -91,6 +91,8 @@ def test_a_chapter_in_another_encoding(saved, encoding):
         '<a href="#n1">gatto</a> nero',
         'gat<span epub:type="pagebreak" id="p12">12</span>to nero',
         '<span><span epub:type="pagebreak" title="12" />gatto</span> nero',
+        'gat<span class="pagenum"><a id="p4">[Pg xiv]</a></span>to nero',
+        '<span style="page-break-inside:avoid">gatto nero</span>',
         '<span class="dropcap">g</span>atto<br/>nero',
         'gatto<img alt="a > b" src="a.png"/>nero',
         '<script src="a.js" /><p>gatto nero</p><script>var a</script>',
