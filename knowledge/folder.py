@@ -1,12 +1,18 @@
 """The data folder: where the database and the admins' phrase files live, and what is stale."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from knowledge import database, lexicon
 from knowledge.database import INDEX_VERSION, Summary
 from knowledge.records import Kind
+
+
+def is_leftover(name: str) -> bool:
+    """Hidden files, and what systems and editors leave beside a user's own."""
+    return bool(re.fullmatch(r"(?i)\..*|thumbs\.db|desktop\.ini|~\$.*|.*~", name))
 
 
 def file_fingerprint(path: Path) -> str:
@@ -39,8 +45,8 @@ class DataFolder:
         """The admins' lists by source name. One that has been emptied is no source."""
         return {
             f"phrases/{file.name}": file
-            for file in sorted(self.phrases.glob("[!.]*[!~]"))
-            if file.is_file() and file.stat().st_size
+            for file in sorted(self.phrases.glob("*"))
+            if file.is_file() and not is_leftover(file.name) and file.stat().st_size
         }
 
     def fingerprints(self, *, with_lexicon: bool) -> dict[str, str]:

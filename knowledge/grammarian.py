@@ -28,11 +28,11 @@ class Grammarian:
 
     def __init__(self, lexicon_folder: Path) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, lexicon_folder],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            [sys.executable, "-P", "-W", "ignore", "-m", __name__, lexicon_folder],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             process_group=0,
         )
         self._queue = ThreadPoolExecutor(1)
@@ -46,13 +46,16 @@ class Grammarian:
         return self._queue.submit(self._exchange, (method, arguments, named))
 
     def _exchange(self, question: object) -> Any:
-        assert self._process.stdin and self._process.stdout
+        process = self._process
+        assert process.stdin and process.stdout and process.stderr
         try:
-            _send(question, self._process.stdin)
-            return pickle.load(self._process.stdout)
-        except (BrokenPipeError, EOFError, pickle.UnpicklingError):
-            status = self._process.wait()
-            raise KnowledgeError(f"the build's dictionary ended with status {status}") from None
+            _send(question, process.stdin)
+            return pickle.load(process.stdout)
+        except (BrokenPipeError, EOFError, pickle.UnpicklingError) as error:
+            process.kill()
+            lines = process.stderr.read().decode(errors="replace").splitlines()
+            cause = lines[-1] if lines else "it was stopped, perhaps for lack of memory"
+            raise KnowledgeError(f"the Italian dictionary failed: {cause}") from error
 
     def close(self) -> None:
         with suppress(BrokenPipeError), self._process:

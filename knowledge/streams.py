@@ -24,7 +24,6 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SAMPLE_BYTES = 1 << 20
-_PAGE_BYTES = 4096
 BLOCK_CHARACTERS = 1 << 22
 
 
@@ -50,14 +49,14 @@ def as_text(stream: IO[bytes]) -> io.TextIOWrapper:
     """Decode a seekable stream as UTF-8, UTF-16 or Windows-1252."""
     sample = stream.read(SAMPLE_BYTES)
     stream.seek(0)
-    return decoded(stream, sample)
+    return decoded(stream, sample, is_cut=len(sample) == SAMPLE_BYTES)
 
 
-def decoded(stream: IO[bytes], sample: bytes) -> io.TextIOWrapper:
+def decoded(stream: IO[bytes], sample: bytes, *, is_cut: bool) -> io.TextIOWrapper:
     """Decode a stream in the encoding of its first bytes."""
     import charset_normalizer
 
-    if len(sample) % _PAGE_BYTES == 0:
+    if is_cut:
         # A sample that stopped inside a character would not pass for UTF-8.
         while sample and sample[-1] >= 0x80:
             sample = sample[:-2]

@@ -43,7 +43,7 @@ def typed_lines() -> Iterator[str]:
     if not (sample := raw.peek()):
         return
     try:
-        text = decoded(raw, sample)
+        text = decoded(raw, sample, is_cut=True)
     except UnreadableError as error:
         raise KnowledgeError(f"standard input {error}") from None
     while line := text.readline(MAX_MESSAGE_LENGTH + 2):

@@ -1,6 +1,5 @@
 """Finds and names the sources, so that the same one replaces itself and no other does."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
@@ -8,11 +7,9 @@ from pathlib import Path
 
 from knowledge.database import Source
 from knowledge.errors import KnowledgeError
-from knowledge.folder import file_fingerprint
+from knowledge.folder import file_fingerprint, is_leftover
 from knowledge.records import Kind
 
-# What systems and editors leave beside a user's files.
-_LEFTOVERS = re.compile(r"(?i)thumbs\.db|desktop\.ini|~\$.*|.*~")
 _EXTENSIONS = {".gz", ".bz2", ".xz", ".txt", ".xml", ".jsonl", ".epub", ".utf8", ".raw"}
 
 
@@ -48,9 +45,7 @@ def _files_under(path: Path) -> list[Path]:
     found = [
         file
         for file in sorted(path.rglob("*"))
-        if file.is_file()
-        and not _LEFTOVERS.fullmatch(file.name)
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+        if file.is_file() and not any(map(is_leftover, file.relative_to(path).parts))
     ]
     if not found:
         raise KnowledgeError(f"{path} is a folder with no files")

@@ -52,6 +52,8 @@ class Tokenizer:
         if spellings is not None:
             stored = pl.Series([spellings[:-1].tobytes()]).cast(pl.String).str.split("\n")
             for known in stored.explode(empty_as_null=False).to_frame().iter_slices(_SLICE):
+                # Waiting keeps one slice at a time in Python strings.
+                self._classify()
                 self._add(known.to_series())
 
     @property

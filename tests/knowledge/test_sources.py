@@ -53,6 +53,14 @@ def test_a_folder_is_read_without_its_hidden_files_and_backups(tmp_path):
         inputs([tmp_path / "nowhere"])
 
 
+def test_leftovers_are_no_phrase_files(tmp_path):
+    folder = DataFolder(tmp_path)
+    folder.phrases.mkdir()
+    for name in ("a.txt", "Thumbs.db", "~$a.txt", ".a.txt.swp", "a.txt~"):
+        (folder.phrases / name).write_text("gatto nero")
+    assert list(folder.phrase_files()) == ["phrases/a.txt"]
+
+
 async def test_a_new_lexicon_is_taken_up_and_ingested_sources_stay(tmp_path):
     folder = DataFolder(tmp_path / "data", tmp_path)
     (tmp_path / "g.txt").write_text("gatto\n  ~ nero; ~ delle nevi; pelo del ~\n")

@@ -71,7 +71,7 @@ def test_pieces_that_differ_in_any_place_are_told_apart(tokenizer):
 def test_a_dictionary_that_dies_is_reported():
     with closing(Grammarian(lexicon.FOLDER)) as grammarian:
         assert grammarian.ask(Morphology.family, "rosse").result() == "rosso"
-        with pytest.raises(KnowledgeError, match="ended with status 1"):
+        with pytest.raises(KnowledgeError, match="dictionary failed: TypeError"):
             grammarian.ask(Morphology.family, None).result()
 
 
