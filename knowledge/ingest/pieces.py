@@ -83,7 +83,8 @@ class PieceCache:
         self._slots = np.zeros(1 << _SLOT_BITS, _SLOT)
         self._tokens = np.zeros(0, np.uint32)
 
-    def token_ids(self, pieces: Pieces) -> Array:
+    def look_up(self, pieces: Pieces) -> Callable[[], Array]:
+        """Numbers any new words, and returns the rest of the work, which any thread can do."""
         if len(self._tokens) > _MAX_TOKENS_HELD:
             self._slots.fill(0)
             self._tokens = self._tokens[:0]
@@ -98,7 +99,8 @@ class PieceCache:
             self._slots.put(slots.take(firsts), fresh)
             which = hashes.replace_strict(fresh["hash"], np.arange(len(fresh)))
             found.put(missed, fresh.take(which.to_numpy()))
-        return self._tokens.take(ragged_range(found["start"], found["length"]))
+        tokens = self._tokens
+        return lambda: tokens.take(ragged_range(found["start"], found["length"]))
 
     def _cut(self, pieces: Pieces, positions: Array) -> Array:
         # Soft hyphens and zero-width marks hide inside words. A dash that joins none is a stop.

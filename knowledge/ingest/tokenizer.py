@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future
+from operator import call
 from typing import cast
 
 import numpy as np
@@ -120,11 +121,12 @@ class Tokenizer:
 
     def encode(self, blocks: Iterable[str]) -> Generator[Array, None, None]:
         """The token ids of each block, in order."""
-        yield from read_ahead(map(self._pieces.token_ids, in_threads(split, blocks)), _BLOCKS_AHEAD)
+        looked_up = map(self._pieces.look_up, in_threads(split, blocks))
+        yield from read_ahead(in_threads(call, looked_up), _BLOCKS_AHEAD)
         # Counting the last pairs leaves a core free for this.
         self.inflections()
 
     def encode_phrases(self, phrases: list[str]) -> Array:
         """The token ids of all the phrases, each followed by END."""
         block = "\n".join([*phrases, ""]).replace("¶", " ").replace("\n", " ¶ ")
-        return self._pieces.token_ids(split(block))
+        return self._pieces.look_up(split(block))()

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import json
 import lzma
+import os
 import re
 import shutil
 import zipfile
@@ -36,10 +37,14 @@ def _real_text(bench, megabytes):
 
 
 def _ingested(bench, path):
-    folder = bench.fresh()
-    measured = bench.command(folder, "ingest", "--no-lexicon", path)
-    shutil.rmtree(folder)
-    return measured
+    """The median of three runs: two busy cores feel a machine's other work more than one does."""
+    runs = []
+    for _ in range(3):
+        os.sync()
+        folder = bench.fresh()
+        runs.append(bench.command(folder, "ingest", "--no-lexicon", path))
+        shutil.rmtree(folder)
+    return sorted(runs)[1]
 
 
 def _plain_loop(path):

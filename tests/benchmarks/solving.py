@@ -37,6 +37,10 @@ async def start(bench):
     """the first build, a cold command, and the bot's start"""
     seconds, memory = bench.command(bench.fresh(), "ingest")
     report("first build", f"{seconds:.1f} s, {memory:.0f} MB")
+    taught = bench.built()
+    taught.phrases.mkdir()
+    (taught.phrases / "new.txt").write_text("parola nuova")
+    report("rebuild for one new phrase", f"{bench.command(taught.path, 'ingest')[0]:.1f} s")
     for name, folder in (("lexicon", bench.lexicon), ("lexicon and corpora", bench.everything)):
         cold = statistics.median(
             bench.command(folder.path, "solve", *clues)[0] for clues in bench.games[:9]
