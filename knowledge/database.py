@@ -64,6 +64,16 @@ _BY_KEY = """
 SELECT json_group_array(value), json_group_array(length({0})), CAST(group_concat({0}, '') AS BLOB)
 FROM json_each(?) JOIN {1} ON {1}.rowid = value
 """
+# GROUP BY would sort them all first.
+_PHRASES_IN_BLOCKS = """
+WITH blocks(first) AS (
+    SELECT 0 UNION ALL SELECT first + 65536 FROM blocks
+    WHERE first + 65536 <= (SELECT max(id) FROM main.phrases)
+)
+SELECT CAST(coalesce((
+    SELECT group_concat(text) FROM main.phrases WHERE id >= first AND id < first + 65536
+), '') AS BLOB) FROM blocks
+"""
 _PAGES_OF_WORDS = """
 SELECT kind, pages.pairs FROM runs CROSS JOIN sources ON sources.id = source
 CROSS JOIN pages ON run = runs.id AND last_word >= ?1 AND last_word <= coalesce(
@@ -126,7 +136,7 @@ def _checksum(connection: sqlite3.Connection) -> int:
         "SELECT links FROM main.links",
         "SELECT occurrences FROM main.occurrences",
         "SELECT pairs FROM main.pages",
-        "SELECT CAST(group_concat(text) AS BLOB) FROM main.phrases GROUP BY id >> 16",
+        _PHRASES_IN_BLOCKS,
     ):
         for (data,) in connection.execute(query):
             checksum = zlib.crc32(data, checksum)
