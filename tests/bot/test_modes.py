@@ -4,9 +4,11 @@ import sqlite3
 import time
 from contextlib import closing
 
+from bot import delivery
 from bot.challenge import rules
 from tests.support.people import Person, until
 from tests.support.running import bot_in_process, latest_puzzle
+from tests.support.telegram import ApiError
 
 GROUP = -100
 
@@ -88,6 +90,18 @@ async def test_forgetting_erases_the_name_on_a_puzzle_that_was_never_posted(ada,
     assert "Non riesco" in (await ada.ask("punto saggio arte occhio giudizio = critico")).text
     await ada.ask("/dimenticami")
     assert b"Zenobia" not in b"".join(path.read_bytes() for path in small.path.glob("play.db*"))
+
+
+async def test_forgetting_erases_the_name_on_a_puzzle_that_is_waiting(ada, telegram, monkeypatch):
+    monkeypatch.setattr(delivery, "_RETRY_SECONDS", ())
+    ada.name = "Zenobia"
+    in_group = ada.within(GROUP)
+    await in_group.ask("/proponi")
+    telegram.faults["sendMessage"].append(ApiError(502, "Bad Gateway"))
+    await ada.ask("punto saggio arte occhio giudizio = critico")
+    await ada.ask("/dimenticami")
+    await until(lambda: "GIUDIZIO" in in_group.inbox[-1].text, 15)
+    assert "Zenobia" not in in_group.inbox[-1].text
 
 
 async def test_a_member_sets_a_puzzle_and_cannot_win_it(ada):
