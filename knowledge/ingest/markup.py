@@ -72,7 +72,9 @@ _WIKI_RULES = [
     (r"'{2,}|<[^<>\n]*>|__[A-Z]+__", ""),
     (r"(?m)^[*#:;].*$", "$0 ."),
 ]
-_PAISA_MARKUP = re.compile(r"^(?:#.*|<text .*|</text>.*)$", re.MULTILINE)
+# Starting with a plain character, it is sought several times faster than with `^`.
+_PAISA_MARKUP = re.compile(r"\n(?:#|<text |</text>).*")
+_ENTITY = r"&#?[0-9A-Za-z]{1,32};?"
 
 
 def _stripped(documents: Iterable[str], rules: list[tuple[str, str]]) -> Iterator[str]:
@@ -81,7 +83,7 @@ def _stripped(documents: Iterable[str], rules: list[tuple[str, str]]) -> Iterato
         for pattern, replacement in rules:
             text = text.str.replace_all(pattern, replacement)
         stripped = pl.DataFrame({"text": batch}, schema={"text": pl.String}).select(text)
-        return html.unescape(_BREAK.join(stripped["text"])) + _BREAK
+        return _BREAK.join([*_unescaped(stripped["text"]), ""])
 
     batch: list[str] = []
     size = 0
@@ -92,6 +94,15 @@ def _stripped(documents: Iterable[str], rules: list[tuple[str, str]]) -> Iterato
             yield strip(batch)
             batch, size = [], 0
     yield strip(batch)
+
+
+def _unescaped(texts: pl.Series) -> pl.Series:
+    """A book repeats a few entities countless times, so each is worked out once."""
+    found = texts.str.extract_all(_ENTITY).explode(empty_as_null=False).unique()
+    entities = sorted(found, key=len, reverse=True)
+    if not entities:
+        return texts
+    return texts.str.replace_many(entities, list(map(html.unescape, entities)), leftmost=True)
 
 
 def epub(stream: IO[bytes]) -> Iterator[str]:
@@ -164,6 +175,6 @@ def paisa(text: IO[str]) -> Iterator[str]:
     for block in line_blocks(text):
         ending = block[-100:].rstrip() or ending
         # Its lines are paragraphs, not a book's wrapped lines.
-        yield _PAISA_MARKUP.sub("", block).replace("\n", _BREAK)
+        yield _PAISA_MARKUP.sub("\n", f"\n{block}").replace("\n", _BREAK)
     if not ending.endswith("</text>"):
         raise UnreadableError("is truncated: its last <text> is not closed")

@@ -103,6 +103,13 @@ def test_only_a_chapters_words_are_read(saved, body):
     assert paragraphs(saved(epub({"a.html": page(body)}))) == ["gatto nero"]
 
 
+def test_entities_are_read_once(saved):
+    body = "citt&agrave; citt&agrave l&#39;a l&#x27;a &amp;lt; R&D &boh; &#3;&#39"
+    assert paragraphs(saved(epub({"a.html": page(body)}))) == [
+        "città città l'a l'a &lt; R&D &boh; '"
+    ]
+
+
 def test_blocks_part_words(saved):
     body = "uno<hr/>due<aside>tre</aside><figcaption>quattro</figcaption><pre>cinque</pre>"
     found = paragraphs(saved(epub({"a.html": page(body)})))
